@@ -1,0 +1,46 @@
+/* The keys of env.csv. A value that is not known is left out. docs/formats.md explains each. */
+#ifndef COMMON_ENV_H
+#define COMMON_ENV_H
+
+#define ENV_FORMAT "format"
+#define ENV_FORMAT_VERSION 1
+#define ENV_PERFCOST "perfcost_version"
+#define ENV_TIME "time" /* UTC, as 2026-01-31T12:00:00Z */
+
+/* The kernel. */
+#define ENV_NAME "kernel_name" /* as the user gave it; the folder has a safe form of it */
+#define ENV_RELEASE "kernel_release"
+#define ENV_IDENTITY "kernel_identity" /* "build-id:HEX" or "sha256:HEX" */
+#define ENV_SOURCE "kernel_source" /* finds it again: a path, or "apt:PACKAGE[:ARCH]" */
+#define ENV_GIT "git" /* the repository that it was built from */
+#define ENV_COMMIT "commit"
+#define ENV_COMMIT_SUBJECT "commit_subject"
+#define ENV_COMMIT_DEPTH "commit_depth" /* commits reachable from it: gives git order */
+#define ENV_CONFIG_HASH "config_hash"
+#define ENV_COMPILER "compiler"
+#define ENV_CMDLINE "cmdline"
+#define ENV_APPEND "append" /* the user's part of the command line */
+#define ENV_MITIGATIONS "mitigations"
+
+/* The machine. */
+#define ENV_ARCH "arch" /* "x86_64" or "arm64" */
+#define ENV_MACHINE "machine" /* equal for runs on one machine, or one emulated model */
+#define ENV_CPU "cpu" /* the model */
+#define ENV_CPU_INDEX "cpu_index"
+#define ENV_MICROCODE "microcode"
+#define ENV_GOVERNOR "governor"
+#define ENV_CLOCKSOURCE "clocksource"
+#define ENV_HYPERVISOR "hypervisor"
+#define ENV_PARANOID "perf_event_paranoid"
+#define ENV_TUNED "tuned" /* what --tune set */
+
+/* The measurement. */
+#define ENV_TARGET "target"
+#define ENV_RECIPE "boot_recipe" /* all about a boot that can move a figure, but ENV_APPEND */
+#define ENV_CLOCK "clock"
+#define ENV_EVENTS_PREFIX "events." /* then a set's name: its events in full */
+#define ENV_USER_ONLY "user_only" /* "1" if the built-in sets count user space only */
+#define ENV_PLAN "plan" /* a hash of the microbench and of what it was asked to do */
+#define ENV_WARNINGS "kernel_warnings" /* the first line of each WARN or oops */
+
+#endif

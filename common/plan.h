@@ -1,0 +1,40 @@
+/* What the harness asks a microbench to do. It travels as records; see docs/formats.md. */
+#ifndef COMMON_PLAN_H
+#define COMMON_PLAN_H
+
+#include "common/dict.h"
+#include "common/error.h"
+#include "common/strbuf.h"
+
+#define PLAN_SIZE_MAX (64 << 20)
+
+/* Settings. A job or a benchmark may define more beside its own code. */
+#define PLAN_JOB "job" /* what to do: "measure", the default, or another microbench job */
+#define PLAN_CPU "cpu" /* the OS index to run on */
+#define PLAN_CLOCK "clock" /* "ticks", "cycles", "ns", or "insns" under QEMU's icount */
+#define PLAN_SHIFT "shift" /* with "insns": an instruction is 2^shift ticks */
+#define PLAN_SAMPLES "samples" /* the most in one round */
+#define PLAN_ROUND_MS "round_ms" /* a timed round stops early after this long */
+#define PLAN_RAW "raw" /* "1": send every sample too */
+
+/* One round of one case. */
+struct plan_step {
+	char *name;
+	unsigned int round;
+};
+
+/* Starts zeroed; owns everything in it. */
+struct plan {
+	struct dict settings;
+	struct dict event_sets; /* the user's sets: name to spec, with vendor names resolved */
+	struct plan_step *steps;
+	size_t step_count;
+};
+
+void plan_add_step(struct plan *plan, const char *name, unsigned int round);
+long plan_number(const struct plan *plan, const char *key, long fallback);
+void plan_format(const struct plan *plan, struct strbuf *out);
+int plan_parse(struct plan *plan, const char *text, struct error *err);
+void plan_free(struct plan *plan);
+
+#endif
