@@ -1,0 +1,168 @@
+# "make help" lists the goals. V=1 shows commands, and O=DIR moves the build.
+
+O ?= build
+PREFIX ?= /usr/local
+RESULTS ?= results/local
+SITE ?= results/site
+CFLAGS ?= -O2 -g
+
+ifneq ($(word 2,$(MAKECMDGOALS)),)
+# Several goals run one after another, each seeing what the last one installed or built.
+.NOTPARALLEL:
+.PHONY: $(MAKECMDGOALS)
+$(MAKECMDGOALS):
+	@$(MAKE) --no-print-directory $@
+else
+
+ifeq ($(findstring -j,$(MAKEFLAGS)$(shell echo "$$MAKEFLAGS")),)
+MAKEFLAGS += -j$(shell nproc)
+endif
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+
+ifeq ($(V),1)
+say := @:
+else
+Q := @
+say := @printf '  %-6s %s\n'
+endif
+
+all: ## build perfcost and its microbench
+
+help: ## list the goals
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 14
+
+# --- Building ---
+
+sources = $(sort $(shell find $(1) -name '*.c' -not -path '*/assets/*'))
+objects = $(patsubst %.c,$(O)/$(1)/%.o,$(2))
+
+COMMON_SOURCES := $(call sources,common)
+MICROBENCH_SOURCES := $(COMMON_SOURCES) $(call sources,microbench)
+HARNESS_SOURCES := $(COMMON_SOURCES) $(call sources,microbench/events harness plot)
+ASSETS := $(shell find harness plot -path '*/assets/*' -type f)
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wvla -Wmissing-prototypes -Wformat=2 \
+	-Wno-unused-parameter -Wno-missing-field-initializers -Wno-format-nonliteral -Werror
+BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. $(WARNINGS)
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
+
+PACKAGES := hwloc libconfuse libarchive jansson smartcols nettle
+LIBRARY_FLAGS := $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
+LIBRARIES := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lcsv -lpfm -lm
+
+ifeq ($(shell uname -m),aarch64)
+HOST_ARCH := arm64
+CROSS_ARCH := x86_64
+CROSS_COMPILE ?= x86_64-linux-gnu-
+else
+HOST_ARCH := x86_64
+CROSS_ARCH := arm64
+CROSS_COMPILE ?= aarch64-linux-gnu-
+endif
+CC_$(HOST_ARCH) := $(CC)
+CC_$(CROSS_ARCH) := $(CROSS_COMPILE)gcc
+ARCHES := $(HOST_ARCH) $(if $(shell command -v $(CC_$(CROSS_ARCH))),$(CROSS_ARCH))
+MICROBENCHES := $(ARCHES:%=$(O)/microbench-%)
+
+all: $(O)/perfcost $(MICROBENCHES)
+
+# $(1) is a folder for objects, and $(2) its compiler with flags.
+define compile_rules
+$(O)/$(1)/%.o: %.c | $(O)/.build-deps
+	$$(say) CC $$@
+	@mkdir -p $$(@D)
+	$(Q)$(2) $(BASE_FLAGS) -MMD -MP -c -o $$@ $$<
+$(call objects,$(1),$(filter %/assets.c,$(HARNESS_SOURCES))): $(ASSETS)
+endef
+
+# The microbench's flags are its own: a distribution's hardening must not move a figure.
+MICROBENCH_FLAGS := -O2 -g -fno-pie -fno-stack-protector -U_FORTIFY_SOURCE
+define microbench_rules
+$(call compile_rules,$(1),$(CC_$(1)) $(MICROBENCH_FLAGS))
+$(O)/microbench-$(1): $(call objects,$(1),$(MICROBENCH_SOURCES))
+	$$(say) LINK $$@
+	$(Q)$(CC_$(1)) -static -pthread -o $$@ $$^ -lm
+endef
+
+$(eval $(call compile_rules,obj,$(CC) $(CPPFLAGS) $(CFLAGS) $(LIBRARY_FLAGS)))
+$(eval $(call compile_rules,san,$(CC) $(SANITIZE) $(LIBRARY_FLAGS)))
+$(foreach arch,$(ARCHES),$(eval $(call microbench_rules,$(arch))))
+
+$(O)/perfcost: $(call objects,obj,$(HARNESS_SOURCES))
+	$(say) LINK $@
+	$(Q)$(CC) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
+
+$(O)/.build-deps: scripts/deps.sh
+	@CC='$(CC)' scripts/deps.sh check build
+	@mkdir -p $(@D) && touch $@
+
+deps: ## install the packages that building, measuring and testing need
+	@scripts/deps.sh install
+
+clean: ## remove the build
+	rm -rf '$(O)'
+
+-include $(shell find $(O) -name '*.d' 2>/dev/null)
+
+# --- Measuring ---
+
+# --- Testing ---
+
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))
+# A unit test takes from this what it needs.
+SAN_OBJECTS := $(call objects,san,$(sort $(HARNESS_SOURCES) $(MICROBENCH_SOURCES)))
+SAN_ARCHIVE := $(O)/san/all.a
+
+$(SAN_ARCHIVE): $(filter-out %/main.o,$(SAN_OBJECTS))
+	@rm -f $@
+	$(Q)$(AR) qcsT $@ $^
+
+$(O)/tests/%: $(O)/san/tests/unit/%.o $(SAN_ARCHIVE)
+	$(say) LINK $@
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(SANITIZE) -o $@ $^ $(LIBRARIES) -lcmocka
+.SECONDARY: $(call objects,san,$(wildcard tests/unit/*.c))
+
+$(O)/perfcost-san: $(call objects,san,$(HARNESS_SOURCES))
+	$(say) LINK $@
+	$(Q)$(CC) $(SANITIZE) -o $@ $^ $(LIBRARIES)
+
+$(O)/microbench-san: $(call objects,san,$(MICROBENCH_SOURCES))
+	$(say) LINK $@
+	$(Q)$(CC) $(SANITIZE) -pthread -o $@ $^ -lm
+
+TEST_PROGRAMS := all $(O)/perfcost-san $(O)/microbench-san
+RUN_TESTS := BUILD='$(abspath $(O))' tests/run.sh
+
+test: $(TEST_PROGRAMS) $(UNIT_TESTS) ## run the tests; T=WORD picks files by name
+	@$(RUN_TESTS) $(if $(T),--only '$(T)') $(UNIT_TESTS) $(wildcard tests/cli/*.sh)
+
+test-slow: $(TEST_PROGRAMS) ## run the tests that build kernels, kexec and fuzz
+	@$(RUN_TESTS) $(if $(T),--only '$(T)') $(wildcard tests/slow/*.sh)
+
+selfbench: all ## measure perfcost against its own speed and memory targets
+	@BUILD='$(abspath $(O))' tests/selfbench/run.sh $(T)
+
+# --- Linting ---
+
+ALL_C := $(sort $(shell find common harness microbench plot tests -name '*.[ch]'))
+ALL_SHELL := .ci/run $(sort $(shell find harness scripts tests -name '*.sh' -o -name '*.bash'))
+TIDY_STAMPS := $(patsubst %.c,$(O)/tidy/%.ok,$(filter %.c,$(ALL_C)))
+
+$(O)/tidy/%.ok: %.c .clang-tidy
+	$(say) TIDY $<
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(BASE_FLAGS) $(LIBRARY_FLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
+	$(Q)clang-tidy --quiet $< -- $(BASE_FLAGS) $(LIBRARY_FLAGS) >$@ 2>&1 || { cat $@; false; }
+
+lint: $(TIDY_STAMPS) ## run clang-format, clang-tidy and shellcheck
+	$(Q)clang-format --dry-run --Werror $(ALL_C)
+	$(Q)shellcheck --external-sources $(ALL_SHELL)
+
+format: ## reformat the C sources
+	$(Q)clang-format -i $(ALL_C)
+
+.PHONY: all help deps clean test test-slow selfbench lint format
+
+endif

@@ -1,0 +1,15 @@
+/* Vendor event names, through libpfm4. */
+#ifndef HARNESS_EVENTS_VENDOR_H
+#define HARNESS_EVENTS_VENDOR_H
+
+#include "common/error.h"
+#include "common/strbuf.h"
+
+/*
+ * Appends @spec to @out with each vendor name replaced by its encoding, in a form that
+ * spec_parse() reads to the same attr; all else stays as typed. It also checks the spec's
+ * syntax, but leaves PMUs and tracepoints to the machine that will be measured.
+ */
+int vendor_resolve(const char *spec, struct strbuf *out, struct error *err);
+
+#endif

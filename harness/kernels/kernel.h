@@ -1,0 +1,48 @@
+/* From what the user wrote about a kernel to files that can be booted. */
+#ifndef HARNESS_KERNELS_KERNEL_H
+#define HARNESS_KERNELS_KERNEL_H
+
+#include "common/arch.h"
+#include "common/dict.h"
+#include "common/error.h"
+#include "harness/util/progress.h"
+
+/* A "kernel" section. It borrows its strings; what is not set is NULL. Paths are absolute. */
+struct kernel_spec {
+	const char *name;
+	const char *image; /* bzImage, vmlinux, Image(.gz), .deb or build directory */
+	const char *apt;
+	const char *git;
+	const char *rev;
+	const char *kconfig;
+	const char *arch;
+	const char *append;
+	const char *target; /* NULL: "native" without a source, "exact" with one */
+};
+
+/* Without a source, a spec means the kernel that its target is running. */
+static inline bool kernel_spec_has_source(const struct kernel_spec *spec)
+{
+	return spec->image || spec->apt || spec->git;
+}
+
+/* Owns everything in it. Its files stay valid while other kernels are prepared. */
+struct kernel {
+	enum arch arch;
+	char *image; /* what a boot loader takes: bzImage or Image; NULL for a lone x86 vmlinux */
+	char *unpacked; /* the uncompressed kernel: an ELF file on x86-64, an Image on arm64 */
+	char *vmlinux; /* an ELF file with a symbol table, or NULL */
+	char *package; /* the .deb that it came from, or NULL */
+	/* ENV_RELEASE, _IDENTITY, _ARCH, _SOURCE, _COMPILER, _CONFIG_HASH, _GIT, _COMMIT*. */
+	struct dict env;
+};
+
+/*
+ * Downloads, builds and unpacks as needed, into the cache. A revision that does not build
+ * fails with ERROR_BAD_KERNEL. The caller frees @kernel, after a failure too.
+ */
+int kernel_prepare(struct kernel *kernel, const struct kernel_spec *spec, struct progress *progress,
+		   struct error *err);
+void kernel_free(struct kernel *kernel);
+
+#endif

@@ -1,0 +1,50 @@
+/* One kernel on one target: prepare it once, then visit it as often as needed. */
+#ifndef HARNESS_SWEEP_MEASURE_H
+#define HARNESS_SWEEP_MEASURE_H
+
+#include "harness/store/run.h"
+#include "harness/targets/target.h"
+
+/* What to measure. It borrows everything, and zero means the default. */
+struct workload {
+	const struct strvec *cases; /* full names, as from select_cases() */
+	const struct dict *event_sets; /* as from select_event_sets() */
+	const char *clock;
+	int rounds;
+	int samples;
+	bool quick;
+	bool raw;
+};
+
+/* A kernel made ready for its target. Set the first four fields and zero the rest. */
+struct subject {
+	struct kernel_spec spec;
+	int cpu; /* -1 to choose one */
+	bool tune;
+	struct progress *progress;
+
+	const struct target *target;
+	const struct host_spec *host;
+	struct kernel kernel; /* zeroed without a source */
+};
+
+/* Finds the target and prepares the kernel. The caller closes it, after a failure too. */
+int subject_open(struct subject *subject, const struct config *config, struct error *err);
+void subject_close(struct subject *subject);
+
+/* The visit that a target needs for @subject, less its dir, plan and stream. */
+struct visit subject_visit(const struct subject *subject);
+
+/* Runs any plan, and stores nothing. A failed boot's console log is kept in the cache. */
+int subject_run_plan(const struct subject *subject, struct plan *plan, struct stream *stream,
+		     struct error *err);
+
+/*
+ * Makes one run, in the store @results_dir unless that is NULL. On an exact target, a run stored
+ * there for the same kernel, recipe and workload is given instead, and @reused (optional) is set.
+ * A spec without a name is stored under its release. The caller frees @run, after a failure too.
+ */
+int subject_measure(const struct subject *subject, const struct workload *workload,
+		    const char *results_dir, struct run *run, bool *reused, struct error *err);
+
+#endif

@@ -1,0 +1,22 @@
+/* From --suite, --quick, --case and --events to a list of cases. */
+#ifndef HARNESS_SWEEP_SELECT_H
+#define HARNESS_SWEEP_SELECT_H
+
+#include "harness/kernels/config.h"
+
+struct selection {
+	const char *suite; /* "core" or "all"; NULL is core, and all for a glob that core lacks */
+	bool quick;
+	struct strvec globs; /* a valid full name selects its case, in a suite or not */
+	struct strvec specs; /* from --events */
+};
+
+/* The user's event sets from @config and --events, checked, with vendor names resolved. */
+int select_event_sets(const struct selection *selection, const struct config *config,
+		      struct dict *event_sets, struct error *err);
+
+/* Pushes the names in case_compare() order. A glob that selects nothing is an error. */
+int select_cases(const struct selection *selection, const struct dict *event_sets,
+		 struct strvec *cases, struct error *err);
+
+#endif

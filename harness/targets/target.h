@@ -1,0 +1,49 @@
+/* A target is a place where a microbench can run. Each is one file with one ops table. */
+#ifndef HARNESS_TARGETS_TARGET_H
+#define HARNESS_TARGETS_TARGET_H
+
+#include "common/plan.h"
+#include "common/registry.h"
+#include "harness/kernels/config.h"
+#include "harness/targets/stream.h"
+
+/* One visit to a kernel. It borrows everything. */
+struct visit {
+	const struct kernel *kernel; /* NULL: the one that the target is running */
+	const char *append; /* extra kernel arguments, or NULL */
+	const struct host_spec *host; /* for a lab host */
+	int cpu; /* the OS index that the user asked for, or -1 */
+	bool tune;
+	const char *dir; /* a folder for console.log */
+	struct plan *plan; /* the target sets PLAN_CPU, and PLAN_CLOCK if it must */
+	struct stream *stream; /* takes all that the microbench writes */
+	struct progress *progress;
+};
+
+struct target {
+	const char *name;
+	bool exact; /* counts instructions: one run is enough, and a stored one can be reused */
+	bool boots; /* can run a kernel that it is given */
+	bool running; /* can measure the kernel that it is running already */
+	/*
+	 * Sets what is known without a visit: ENV_MACHINE and ENV_RECIPE, and any other key.
+	 * These win over what the microbench reports. May be NULL.
+	 */
+	int (*describe)(const struct visit *visit, struct dict *env, struct error *err);
+	/*
+	 * Runs the plan until stream->ended. A kernel that does not boot, panics or hangs fails
+	 * with ERROR_BAD_KERNEL. It leaves no process behind.
+	 */
+	int (*run)(const struct visit *visit, struct error *err);
+};
+
+#define TARGET(object) REGISTER(targets, object)
+
+/* A built-in target, or for the name of a host in @config the target "host" and that host. */
+int target_find(const char *name, const struct config *config, const struct target **target,
+		const struct host_spec **host, struct error *err);
+
+/* The static microbench for @arch, found from this program's place. The caller frees it. */
+char *target_microbench(enum arch arch, struct error *err);
+
+#endif

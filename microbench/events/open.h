@@ -1,0 +1,26 @@
+/* Opening events, and saying why the kernel would not. */
+#ifndef MICROBENCH_EVENTS_OPEN_H
+#define MICROBENCH_EVENTS_OPEN_H
+
+#include "microbench/events/spec.h"
+
+#include <sys/types.h>
+
+/* The system call, with close-on-exec added to @flags. Returns a descriptor or -errno. */
+int event_open(const struct perf_event_attr *attr, pid_t pid, int cpu, int group_fd,
+	       unsigned long flags);
+
+/*
+ * Sets @err to one line with the cause and the exact remedy for a failed open, and returns -1.
+ * @position is the event's place in its group, 0 for a leader. What the machine lacks or
+ * forbids is ERROR_UNSUPPORTED.
+ */
+int event_explain(const struct event *event, int errnum, pid_t pid, size_t position,
+		  struct error *err);
+
+/* The type of the PMU that serves @cpu on a machine with several kinds of core, else 0. */
+uint32_t event_hybrid_pmu(const char *sysfs, int cpu);
+/* Aims a generic hardware or cache event at @pmu_type, unless that is 0 or it has one. */
+void event_aim(struct perf_event_attr *attr, uint32_t pmu_type);
+
+#endif

@@ -1,0 +1,13 @@
+/* The microbench as PID 1 of a guest. */
+#ifndef MICROBENCH_INIT_H
+#define MICROBENCH_INIT_H
+
+#include "common/error.h"
+
+/* Mounts what the benchmarks need, and leaves the plan on stdin and the record channel on stdout.
+ */
+int init_start(struct error *err);
+/* Lets the records drain and stops the guest. */
+__attribute__((noreturn)) void init_finish(void);
+
+#endif

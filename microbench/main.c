@@ -1,0 +1,53 @@
+/* Reads a plan on stdin, does its job and writes records on stdout. */
+#include "common/io.h"
+#include "microbench/emit.h"
+#include "microbench/job.h"
+
+#include <string.h>
+#include <unistd.h>
+
+REGISTRY_DECLARE(jobs);
+
+static int run_job(const struct plan *plan, struct error *err)
+{
+	const char *name = dict_get_or(&plan->settings, PLAN_JOB, "measure");
+
+	for (size_t i = 0; i < REGISTRY_COUNT(jobs); i++) {
+		const struct job *job = REGISTRY_AT(jobs, i);
+
+		if (!strcmp(job->name, name))
+			return job->run(plan, err);
+	}
+	return error_set(err, "this microbench has no job \"%s\"; build it and perfcost together",
+			 name);
+}
+
+static int serve(struct error *err)
+{
+	struct strbuf text = { 0 };
+	struct plan plan = { 0 };
+	int result;
+
+	emit(RECORD("hello", RECORD_PROTOCOL));
+	if (io_read_all(STDIN_FILENO, &text, PLAN_SIZE_MAX))
+		result = error_errno(err, "cannot read the plan");
+	else
+		result = plan_parse(&plan, strbuf_text(&text), err);
+	strbuf_free(&text);
+	if (!result)
+		result = run_job(&plan, err);
+	plan_free(&plan);
+	return result;
+}
+
+int main(int argc, char **argv)
+{
+	struct error err;
+	int result = serve(&err);
+
+	if (result)
+		emit(RECORD("fatal", err.text));
+	else
+		emit_end();
+	return result ? 2 : 0;
+}
