@@ -62,7 +62,7 @@ CROSS_COMPILE ?= aarch64-linux-gnu-
 endif
 CC_$(HOST_ARCH) := $(CC)
 CC_$(CROSS_ARCH) := $(CROSS_COMPILE)gcc
-ARCHES := $(HOST_ARCH) $(if $(shell command -v $(CC_$(CROSS_ARCH))),$(CROSS_ARCH))
+ARCHES := $(HOST_ARCH) $(if $(shell command -v $(lastword $(CC_$(CROSS_ARCH)))),$(CROSS_ARCH))
 MICROBENCHES := $(ARCHES:%=$(O)/microbench-%)
 
 all: $(O)/perfcost $(MICROBENCHES)
