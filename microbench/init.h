@@ -4,6 +4,9 @@
 
 #include "common/error.h"
 
+/* Where the initramfs holds the plan. */
+#define INIT_PLAN_PATH "/plan"
+
 /* Mounts what the benchmarks need, and leaves the plan on stdin and the record channel on stdout.
  */
 int init_start(struct error *err);
