@@ -6,6 +6,9 @@
 #include "common/strbuf.h"
 #include "harness/store/run.h"
 
+/* The folder of the kernel @name, whether or not it exists. The caller frees it. */
+char *store_kernel_dir(const char *results_dir, const char *name);
+
 /* Pushes the path of each kernel's folder in the store. A missing store has none. */
 int store_list_kernels(const char *results_dir, struct strvec *paths, struct error *err);
 /* Pushes the path of each run of the kernel @name, oldest first. It may have none. */
@@ -16,7 +19,10 @@ int store_list_folder(const char *kernel_dir, struct strvec *paths, struct error
 
 /* Reads a run's env.csv alone. Without that file @env stays empty. */
 int store_read_env(const char *run_dir, struct dict *env, struct error *err);
-/* Reads a run's folder or a CSV file. The caller frees @run, after a failure too. */
+/*
+ * Reads a run's folder or a CSV file, sorted as by run_sort(). The caller frees @run, after a
+ * failure too.
+ */
 int store_read_run(const char *path, struct run *run, struct error *err);
 
 #endif

@@ -23,8 +23,13 @@ static int compare_results(const void *a, const void *b)
 
 void run_sort(struct run *run)
 {
-	if (run->count)
-		qsort(run->results, run->count, sizeof(*run->results), compare_results);
+	/* A stored run is in order already, and finding that out is much cheaper. */
+	for (size_t i = 1; i < run->count; i++) {
+		if (compare_results(&run->results[i - 1], &run->results[i]) > 0) {
+			qsort(run->results, run->count, sizeof(*run->results), compare_results);
+			return;
+		}
+	}
 }
 
 void run_free(struct run *run)

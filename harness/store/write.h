@@ -26,7 +26,7 @@ int draft_open(struct draft *draft, const char *results_dir, struct error *err);
 int draft_add_samples(struct draft *draft, const struct raw_samples *samples, struct error *err);
 /*
  * Writes results.csv and env.csv, and makes the run visible under run->kernel. Sets
- * run->path, ENV_FORMAT, ENV_PERFCOST, ENV_NAME and, unless it is there, ENV_TIME.
+ * run->path, ENV_FORMAT, ENV_PERFCOST, ENV_NAME and, unless it is there, ENV_TIME. Sorts the run.
  */
 int draft_commit(struct draft *draft, struct run *run, struct error *err);
 /* Drops the draft unless it was committed. Safe on a zeroed struct. */

@@ -1,0 +1,63 @@
+/*
+ * A pool is the runs of one kernel build under one set of conditions, reduced to one
+ * observation for each case and run. Two builds with one name or release are two pools.
+ */
+#ifndef HARNESS_ANALYSIS_POOL_H
+#define HARNESS_ANALYSIS_POOL_H
+
+#include "common/strbuf.h"
+#include "harness/store/run.h"
+
+#define UNIT_EXACT "insns"
+
+/* One case in a pool. */
+struct series {
+	char *name;
+	char *unit;
+	/* Failed if it failed in the newest run that tried it; skipped if no run measured it. */
+	enum status status;
+	char *note; /* the reason for that status; may be NULL */
+	/* Of each run that measured it, oldest first: the median over its rounds' medians. */
+	double *values;
+	size_t count; /* 0 if it is skipped, and perhaps if it failed */
+	/* Each figure's median over the runs, for a box. figures.median is the series' level. */
+	struct figures figures;
+	struct figures *run_figures; /* the same for each run, beside @values */
+	/* The clock's step as far as the figures show it, or 0. */
+	double resolution;
+	/* The mean over runs of the variance of the logarithm of a run's value, from its rounds. */
+	double round_variance;
+};
+
+/* Starts zeroed; owns everything in it. */
+struct pool {
+	char *name; /* the kernel's name in the store */
+	/* What `compare` takes to find it: the name, or NAME~2 for the second build before that. */
+	char *label;
+	struct dict env; /* of its newest run; empty if that is of unknown origin */
+	struct strvec runs; /* their paths, oldest first; "" for one that is not on disk */
+	struct series *series; /* in case_compare() order */
+	size_t count;
+};
+
+/* Whether runs with these environments may share a pool. */
+bool pool_env_agrees(const struct dict *a, const struct dict *b);
+/* The same for a whole run, whose units must agree too. An empty pool takes any run. */
+bool pool_accepts(const struct pool *pool, const struct run *run);
+/* Adds @run, which must be sorted, as the newest. It copies what it needs. */
+void pool_add(struct pool *pool, const struct run *run);
+/* NULL when the pool lacks the case. */
+const struct series *pool_find(const struct pool *pool, const char *name);
+void pool_free(struct pool *pool);
+
+/* Whether there is a figure to compare or draw. */
+static inline bool series_measured(const struct series *series)
+{
+	return series && series->count && status_has_figures(series->status);
+}
+
+bool unit_is_exact(const char *unit);
+/* A percentage, such as error_pct. It can be 0, so its changes are in points, not ratios. */
+bool unit_is_share(const char *unit);
+
+#endif
