@@ -2,8 +2,8 @@
 #ifndef HARNESS_EVENTS_VENDOR_H
 #define HARNESS_EVENTS_VENDOR_H
 
-#include "common/error.h"
 #include "common/strbuf.h"
+#include "microbench/events/spec.h"
 
 /*
  * Appends @spec to @out with each vendor name replaced by its encoding, in a form that
@@ -11,5 +11,8 @@
  * syntax, but leaves PMUs and tracepoints to the machine that will be measured.
  */
 int vendor_resolve(const char *spec, struct strbuf *out, struct error *err);
+
+/* spec_parse(), with vendor names. */
+int vendor_parse(const char *spec, const char *sysfs, struct event_list *list, struct error *err);
 
 #endif

@@ -24,9 +24,28 @@ struct event_list {
 /*
  * Appends the events of @spec. @sysfs stands in for /sys unless it is NULL. A PMU or a
  * tracepoint that this machine lacks fails with ERROR_UNSUPPORTED. Vendor names are
- * not understood here: see harness/events/vendor.h.
+ * not understood here: see harness/events/vendor.h. A failure leaves @list as it was.
  */
 int spec_parse(const char *spec, const char *sysfs, struct event_list *list, struct error *err);
+
+struct spec_options {
+	const char *sysfs;
+	/* The spec is for another machine: what only its sysfs can tell is left unchecked and 0. */
+	bool syntax_only;
+	/*
+	 * Is offered each event that is not generic, numeric or a PMU's: the @length bytes at
+	 * @text, inside the spec. Returns 1 after filling @attr, 0 to decline, or -1.
+	 */
+	int (*foreign)(void *context, const char *text, size_t length, struct perf_event_attr *attr,
+		       struct error *err);
+	void *context;
+};
+
+int spec_parse_with(const char *spec, const struct spec_options *options, struct event_list *list,
+		    struct error *err);
+
+/* Appends an event that has only its size and @name. */
+struct event *event_list_push(struct event_list *list, const char *name);
 void event_list_free(struct event_list *list);
 
 #endif
