@@ -142,12 +142,30 @@ static void explain(const char *name, struct error *err)
 	free(lower);
 }
 
+/*
+ * The library also has looser spellings of perf's own events, and this machine's tracepoints,
+ * whose ids mean nothing to the measured one. Only a name with a model may reach those.
+ */
+static bool is_vendors(const char *name)
+{
+	pfm_event_info_t info = { .size = sizeof(info) };
+	char *event = xstrndup(name, strcspn(name, ":"));
+	int index = pfm_find_event(event);
+
+	free(event);
+	if (index < 0 || pfm_get_event_info(index, PFM_OS_NONE, &info) != PFM_SUCCESS)
+		return false;
+	return info.pmu != PFM_PMU_PERF_EVENT && info.pmu != PFM_PMU_PERF_EVENT_RAW;
+}
+
 enum pfm_outcome pfm_encode(const char *name, void *attr, size_t size, struct error *err)
 {
 	struct perf_event_attr encoded = { .size = sizeof(encoded) };
 	pfm_perf_encode_arg_t request = { .attr = &encoded, .size = sizeof(request) };
 	int status = start_library();
 
+	if (status == PFM_SUCCESS && !strstr(name, "::") && !is_vendors(name))
+		status = PFM_ERR_NOTFOUND;
 	if (status == PFM_SUCCESS)
 		status = pfm_get_os_event_encoding(name, PFM_PLM0 | PFM_PLM3 | PFM_PLMH,
 						   PFM_OS_PERF_EVENT_EXT, &request);

@@ -54,9 +54,7 @@ static int read_vendor_name(void *context, const char *text, size_t length,
 	enum pfm_outcome outcome = encode(name, &encoded, err);
 
 	free(name);
-	/* libpfm4 knows this machine's tracepoints too, but their ids belong to the measured one.
-	 */
-	if (!has_model && (outcome == PFM_UNKNOWN || encoded.type == PERF_TYPE_TRACEPOINT))
+	if (!has_model && outcome == PFM_UNKNOWN)
 		return 0;
 	if (outcome != PFM_ENCODED)
 		return -1;
