@@ -4,6 +4,7 @@
 #include "common/io.h"
 #include "common/text.h"
 #include "harness/store/csvin.h"
+#include "harness/store/explanation.h"
 #include "harness/store/rows.h"
 #include "harness/util/file.h"
 
@@ -22,7 +23,7 @@ static int list_folders(const char *dir, struct strvec *paths, struct error *err
 	for (size_t i = 0; i < names.count; i++) {
 		char *path = path_join(dir, names.items[i]);
 
-		if (dir_exists(path))
+		if (dir_exists(path) && strcmp(names.items[i], EXPLANATIONS_DIR))
 			strvec_push(paths, path);
 		free(path);
 	}

@@ -1,0 +1,147 @@
+#include "harness/store/explanation.h"
+
+#include "harness/store/csvin.h"
+#include "harness/store/csvout.h"
+#include "harness/util/file.h"
+#include "harness/util/hash.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The last row. It shows that the file is whole. */
+#define TOTAL "(total)"
+
+enum {
+	COLUMN_FUNCTION,
+	COLUMN_OLD,
+	COLUMN_NEW
+};
+
+static const struct csvin_column columns[] = {
+	[COLUMN_FUNCTION] = { .name = "function", .required = true },
+	[COLUMN_OLD] = { .name = "old", .required = true, .number = true },
+	[COLUMN_NEW] = { .name = "new", .required = true, .number = true },
+	{ 0 },
+};
+
+void explanation_add(struct explanation *explanation, const char *function, double old, double new)
+{
+	*ARRAY_PUSH(explanation->rows, explanation->count) =
+		(struct explanation_row){ xstrdup(function), old, new };
+}
+
+void explanation_free(struct explanation *explanation)
+{
+	for (size_t i = 0; i < explanation->count; i++)
+		free(explanation->rows[i].function);
+	free(explanation->rows);
+	*explanation = (struct explanation){ 0 };
+}
+
+static char *locate(const char *results_dir, const char *from, const char *to, const char *name)
+{
+	char *key = xasprintf("%s\n%s\n%s", from, to, name);
+	char *file = xasprintf(EXPLANATIONS_DIR "/%.32s.csv", hash_text(key).hex);
+	char *path = path_join(results_dir, file);
+
+	free(file);
+	free(key);
+	return path;
+}
+
+static void format_row(struct strbuf *out, const char *function, double old, double new)
+{
+	csvout_text(out, function);
+	csvout_number(out, old);
+	csvout_number(out, new);
+	csvout_number(out, new - old);
+}
+
+int explanation_save(const char *results_dir, const struct explanation_key *key,
+		     const struct explanation *explanation, struct error *err)
+{
+	char *path = locate(results_dir, key->old_identity, key->new_identity, key->case_name);
+	struct strbuf text = { 0 };
+	double old = 0;
+	double new = 0;
+	int result;
+
+	csvout_row(&text, "function", "old", "new", "change", "case", "old_kernel", "new_kernel",
+		   NULL);
+	for (size_t i = 0; i < explanation->count; i++) {
+		const struct explanation_row *row = &explanation->rows[i];
+
+		format_row(&text, row->function, row->old, row->new);
+		csvout_row(&text, "", "", "", NULL);
+		old += row->old;
+		new += row->new;
+	}
+	format_row(&text, TOTAL, old, new);
+	csvout_row(&text, key->case_name, key->old_identity, key->new_identity, NULL);
+	result = file_replace(path, text.data, text.length, err);
+	strbuf_free(&text);
+	free(path);
+	return result;
+}
+
+static int read_rows(const struct csvin *csv, bool reversed, struct explanation *explanation,
+		     struct error *err)
+{
+	bool whole = false;
+
+	for (size_t row = 0; row < csv->row_count; row++) {
+		const char *function = csvin_text(csv, row, COLUMN_FUNCTION);
+		double old;
+		double new;
+
+		if (csvin_number(csv, row, reversed ? COLUMN_NEW : COLUMN_OLD, &old, err) ||
+		    csvin_number(csv, row, reversed ? COLUMN_OLD : COLUMN_NEW, &new, err))
+			return -1;
+		if (!(old >= 0 && new >= 0))
+			return csvin_error(csv, row, err, "a cost is missing or negative");
+		if (strcmp(function, TOTAL))
+			explanation_add(explanation, function, old, new);
+		else
+			whole = true;
+	}
+	if (!whole)
+		return error_set(err, "%s: the file is truncated: it has no " TOTAL " row",
+				 csv->path);
+	return 0;
+}
+
+static int compare_rows(const void *a, const void *b)
+{
+	const struct explanation_row *x = a;
+	const struct explanation_row *y = b;
+	double lead = fabs(x->new - x->old) - fabs(y->new - y->old);
+
+	if (lead != 0)
+		return lead > 0 ? -1 : 1;
+	return strcmp(x->function, y->function);
+}
+
+int explanation_load(const char *results_dir, const struct explanation_key *key,
+		     struct explanation *explanation, struct error *err)
+{
+	char *path = locate(results_dir, key->old_identity, key->new_identity, key->case_name);
+	bool reversed = !file_exists(path);
+	struct csvin csv = { .columns = columns };
+	int result = 0;
+
+	if (reversed) {
+		free(path);
+		path = locate(results_dir, key->new_identity, key->old_identity, key->case_name);
+	}
+	csv.path = path;
+	if (file_exists(path) &&
+	    (csvin_read(&csv, err) || read_rows(&csv, reversed, explanation, err)))
+		result = error_set(err, "%s; \"perfcost explain\" writes it again", err->text);
+	if (explanation->count)
+		qsort(explanation->rows, explanation->count, sizeof(*explanation->rows),
+		      compare_rows);
+	csvin_free(&csv);
+	free(path);
+	return result;
+}
