@@ -2,7 +2,7 @@
 # What every shell test starts with. The working folder is its own; $SHARED lasts for the whole
 # test run, and the cache of downloaded and built kernels from one run to the next.
 set -Eeuo pipefail
-trap 'echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
+trap '[ $? -eq 77 ] || echo "${BASH_SOURCE[0]##*/}:$LINENO: failed: $BASH_COMMAND" >&2' ERR
 
 export PERFCOST=${PERFCOST:-$BUILD/perfcost-san}
 export XDG_CACHE_HOME=${PERFCOST_TEST_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/perfcost-tests}

@@ -1,0 +1,308 @@
+#include "harness/kernels/config.h"
+
+#include "common/text.h"
+#include "harness/kernels/apt.h"
+#include "harness/kernels/image.h"
+#include "harness/kernels/sections.h"
+#include "harness/util/file.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define DEFAULT_PATH "kernels.conf"
+
+enum {
+	KIND_TOP,
+	KIND_KERNEL,
+	KIND_HOST,
+	KIND_EVENTS
+};
+
+/* A new key goes here, in its add_*() below and in the shipped kernels.conf. */
+static const struct section_kind kinds[] = {
+	[KIND_TOP] = { NULL, { "baseline" } },
+	[KIND_KERNEL] = { "kernel",
+			  { "image", "apt", "git", "rev", "kconfig", "arch", "append", "target" } },
+	[KIND_HOST] = { "host", { "ssh", "boot", "install", "reboot", "power_cycle" } },
+	[KIND_EVENTS] = { "events", { "spec" } },
+};
+
+static const char *const builtin_targets[] = { "native", "exact", "kvm" };
+
+/* One section on its way into a config. */
+struct reading {
+	struct config *config;
+	const char *path;
+	const struct section *section;
+	struct error *err;
+};
+
+/* Fails with the line of @key, or of the section if @key is NULL or not set. */
+PRINTF_LIKE(3, 4)
+static int mistake(const struct reading *reading, const char *key, const char *fmt, ...)
+{
+	const struct section *section = reading->section;
+	va_list args;
+	char *cause;
+
+	va_start(args, fmt);
+	cause = xvasprintf(fmt, args);
+	va_end(args);
+	error_set(reading->err, "%s:%d: %s \"%s\": %s", reading->path, section_line(section, key),
+		  section->kind->name, section->title, cause);
+	free(cause);
+	return -1;
+}
+
+static const char *keep(struct config *config, const char *text)
+{
+	if (!text)
+		return NULL;
+	strvec_push(&config->strings, text);
+	return config->strings.items[config->strings.count - 1];
+}
+
+static const char *keep_path(struct config *config, const char *base, const char *path)
+{
+	char *absolute = path_absolute(base, path);
+	const char *kept = keep(config, absolute);
+
+	free(absolute);
+	return kept;
+}
+
+static const char *value(const struct reading *reading, const char *key)
+{
+	return keep(reading->config, section_value(reading->section, key));
+}
+
+static const char *path_value(const struct reading *reading, const char *key)
+{
+	const char *path = section_value(reading->section, key);
+	char *base = path_parent(reading->path);
+
+	if (path)
+		path = keep_path(reading->config, base, path);
+	free(base);
+	return path;
+}
+
+static bool is_builtin_target(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(builtin_targets); i++) {
+		if (!strcmp(name, builtin_targets[i]))
+			return true;
+	}
+	return false;
+}
+
+static int check_source(const struct reading *reading, const struct kernel_spec *spec)
+{
+	enum arch arch;
+
+	if (!!spec->image + !!spec->apt + !!spec->git > 1)
+		return mistake(reading, spec->git ? "git" : "apt",
+			       "it has two sources; keep one of image, apt and git");
+	if (spec->apt && !apt_is_package(spec->apt))
+		return mistake(reading, "apt", "\"%s\" is not the name of a package", spec->apt);
+	if (!spec->git && (spec->rev || spec->kconfig))
+		return mistake(reading, spec->rev ? "rev" : "kconfig",
+			       "%s is for a kernel that is built; add git = \"REPOSITORY\"",
+			       spec->rev ? "rev" : "kconfig");
+	if (spec->arch && !image_arch_parse(spec->arch, &arch))
+		return mistake(reading, "arch", "unknown arch \"%s\"; use x86_64 or arm64",
+			       spec->arch);
+	if (!kernel_spec_has_source(spec) && (spec->arch || spec->append))
+		return mistake(reading, spec->arch ? "arch" : "append",
+			       "%s cannot change a running kernel; add image, apt or git",
+			       spec->arch ? "arch" : "append");
+	return 0;
+}
+
+static int check_target(const struct reading *reading, const struct kernel_spec *spec)
+{
+	if (!spec->target || config_host(reading->config, spec->target))
+		return 0;
+	if (!is_builtin_target(spec->target))
+		return mistake(reading, "target",
+			       "unknown target \"%s\"; use native, exact, kvm or a host's name",
+			       spec->target);
+	if (!strcmp(spec->target, "native") && kernel_spec_has_source(spec))
+		return mistake(reading, "target",
+			       "native is the running kernel; use exact, kvm or a host's name");
+	if (strcmp(spec->target, "native") && !kernel_spec_has_source(spec))
+		return mistake(reading, "target",
+			       "%s needs a kernel to boot; add image, apt or git", spec->target);
+	return 0;
+}
+
+static int add_kernel(const struct reading *reading)
+{
+	struct config *config = reading->config;
+	struct kernel_spec *spec = ARRAY_PUSH(config->kernels, config->kernel_count);
+
+	spec->name = keep(config, reading->section->title);
+	spec->image = path_value(reading, "image");
+	spec->apt = value(reading, "apt");
+	spec->git = path_value(reading, "git");
+	spec->rev = value(reading, "rev");
+	spec->kconfig = path_value(reading, "kconfig");
+	spec->arch = value(reading, "arch");
+	spec->append = value(reading, "append");
+	spec->target = value(reading, "target");
+	return check_source(reading, spec) ? -1 : check_target(reading, spec);
+}
+
+static int add_host(const struct reading *reading)
+{
+	struct config *config = reading->config;
+	struct host_spec *host = ARRAY_PUSH(config->hosts, config->host_count);
+
+	host->name = keep(config, reading->section->title);
+	host->ssh = value(reading, "ssh");
+	host->boot = value(reading, "boot");
+	host->install = value(reading, "install");
+	host->reboot = value(reading, "reboot");
+	host->power_cycle = value(reading, "power_cycle");
+	if (is_builtin_target(host->name))
+		return mistake(reading, NULL, "a built-in target has that name; choose another");
+	if (!host->ssh)
+		return mistake(reading, NULL, "it has no address; add ssh = \"USER@HOST\"");
+	return 0;
+}
+
+static int add_events(const struct reading *reading)
+{
+	const char *spec = section_value(reading->section, "spec");
+
+	if (!spec)
+		return mistake(reading, NULL, "it has no events; add spec = \"EVENT,EVENT\"");
+	dict_set(&reading->config->event_sets, reading->section->title, spec);
+	return 0;
+}
+
+static int check_not_empty(const struct reading *reading)
+{
+	const struct section *section = reading->section;
+
+	if (!*section->title)
+		return mistake(reading, NULL, "it needs a name");
+	for (size_t i = 0; i < SECTION_KEYS_MAX; i++) {
+		const char *key = section->kind->keys[i];
+
+		if (section->values[i] && !*section->values[i] && strcmp(key, "append"))
+			return mistake(reading, key, "%s is empty; give a value or remove it", key);
+	}
+	return 0;
+}
+
+static int add_each(struct reading *reading, const struct sections *sections, int kind,
+		    int (*add)(const struct reading *))
+{
+	for (size_t i = 0; i < sections->count; i++) {
+		reading->section = &sections->items[i];
+		if (reading->section->kind == &kinds[kind] &&
+		    (check_not_empty(reading) || add(reading)))
+			return -1;
+	}
+	return 0;
+}
+
+static int read_file(struct config *config, const char *path, struct error *err)
+{
+	struct reading reading = { .config = config, .path = path, .err = err };
+	struct sections sections = { 0 };
+	int result = 0;
+
+	/* Hosts come first, since a kernel may name one that is further down. */
+	if (sections_read(&sections, path, kinds, ARRAY_SIZE(kinds), err) ||
+	    add_each(&reading, &sections, KIND_HOST, add_host) ||
+	    add_each(&reading, &sections, KIND_KERNEL, add_kernel) ||
+	    add_each(&reading, &sections, KIND_EVENTS, add_events))
+		result = -1;
+	config->baseline = keep(config, section_value(&sections.top, "baseline"));
+	sections_free(&sections);
+	return result;
+}
+
+int config_load(struct config *config, const char *path, struct error *err)
+{
+	*config = (struct config){ 0 };
+	if (!path && !access(DEFAULT_PATH, F_OK))
+		path = DEFAULT_PATH;
+	if (path && read_file(config, path, err))
+		return -1;
+	if (!config->kernel_count)
+		ARRAY_PUSH(config->kernels, config->kernel_count)->name = "host";
+	return 0;
+}
+
+void config_free(struct config *config)
+{
+	free(config->kernels);
+	free(config->hosts);
+	dict_free(&config->event_sets);
+	strvec_free(&config->strings);
+	*config = (struct config){ 0 };
+}
+
+const struct host_spec *config_host(const struct config *config, const char *name)
+{
+	for (size_t i = 0; i < config->host_count; i++) {
+		if (text_equal(config->hosts[i].name, name))
+			return &config->hosts[i];
+	}
+	return NULL;
+}
+
+const struct kernel_spec *config_kernel(const struct config *config, const char *name)
+{
+	for (size_t i = 0; i < config->kernel_count; i++) {
+		if (text_equal(config->kernels[i].name, name))
+			return &config->kernels[i];
+	}
+	return NULL;
+}
+
+/* A version may hold a colon too, so only a known architecture is split off. */
+static void resolve_package(struct config *config, const char *text, struct kernel_spec *spec)
+{
+	char *package = xstrdup(text);
+	char *colon = strrchr(package, ':');
+	enum arch arch;
+
+	if (colon && image_arch_parse(colon + 1, &arch)) {
+		spec->arch = arch_name(arch);
+		*colon = '\0';
+	}
+	spec->apt = keep(config, package);
+	free(package);
+}
+
+int config_resolve(struct config *config, const char *word, struct kernel_spec *spec,
+		   struct error *err)
+{
+	const struct kernel_spec *configured = config_kernel(config, word);
+	struct suggestion suggestion = { .typed = word };
+
+	*spec = configured ? *configured : (struct kernel_spec){ 0 };
+	if (configured)
+		return 0;
+	if (text_after(word, "apt:")) {
+		resolve_package(config, text_after(word, "apt:"), spec);
+		return 0;
+	}
+	spec->image = keep_path(config, NULL, word);
+	if (*word && (!access(spec->image, F_OK) || errno != ENOENT))
+		return 0;
+	for (size_t i = 0; i < config->kernel_count; i++)
+		suggestion_offer(&suggestion, config->kernels[i].name);
+	if (suggestion.best[0])
+		return error_set(err, "no file or configured kernel \"%s\"; did you mean \"%s\"?",
+				 word, suggestion.best);
+	return error_set(err,
+			 "no file or configured kernel \"%s\"; give a kernel image, a build "
+			 "directory, a name from kernels.conf or apt:PACKAGE",
+			 word);
+}

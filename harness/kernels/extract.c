@@ -1,0 +1,143 @@
+#include "harness/kernels/extract.h"
+
+#include "common/text.h"
+#include "harness/kernels/image.h"
+#include "harness/util/interrupt.h"
+
+#include <archive.h>
+#include <archive_entry.h>
+#include <fnmatch.h>
+
+static int damaged(struct archive *archive, struct error *err)
+{
+	const char *cause = archive_error_string(archive);
+
+	return error_set(err, "the file is truncated or damaged (%s); copy or build it again",
+			 cause ? cause : "it cannot be decompressed");
+}
+
+static int read_entry(struct archive *archive, struct strbuf *out, struct error *err)
+{
+	char chunk[65536];
+	la_ssize_t got;
+
+	while ((got = archive_read_data(archive, chunk, sizeof(chunk))) > 0) {
+		if (interrupt_check(err))
+			return -1;
+		if (out->length + (size_t)got > IMAGE_MAX_BYTES)
+			return error_set(err, "it unpacks to more than the limit of %zu MiB",
+					 IMAGE_MAX_BYTES >> 20);
+		strbuf_add(out, chunk, (size_t)got);
+	}
+	return got ? damaged(archive, err) : 0;
+}
+
+static struct archive *new_reader(int (*support_format)(struct archive *))
+{
+	struct archive *archive = archive_read_new();
+
+	archive_read_support_filter_all(archive);
+	support_format(archive);
+	return archive;
+}
+
+int extract_stream(const void *data, size_t length, struct strbuf *out, struct error *err)
+{
+	struct archive *archive = new_reader(archive_read_support_format_raw);
+	struct archive_entry *entry;
+	int result;
+
+	if (archive_read_open_memory(archive, data, length) ||
+	    archive_read_next_header(archive, &entry))
+		result = damaged(archive, err);
+	else
+		result = read_entry(archive, out, err);
+	archive_read_free(archive);
+	return result;
+}
+
+/* @name is "vmlinuz" or "config". Newer packages keep them beside the modules. */
+static bool is_kernel_file(struct archive_entry *entry, const char *name)
+{
+	const char *path = archive_entry_pathname(entry);
+	struct strvec globs = { 0 };
+	bool matches = false;
+
+	if (!path || archive_entry_filetype(entry) != AE_IFREG)
+		return false;
+	path += text_after(path, "./") ? 2 : 0;
+	strvec_pushf(&globs, "boot/%s-*", name);
+	strvec_pushf(&globs, "usr/lib/modules/*/%s", name);
+	for (size_t i = 0; i < globs.count; i++)
+		matches |= !fnmatch(globs.items[i], path, FNM_PATHNAME);
+	strvec_free(&globs);
+	return matches;
+}
+
+static int read_files(struct archive *tar, struct strbuf *image, struct strbuf *config,
+		      struct error *err)
+{
+	/* Stopping early spares decompressing the modules, which are most of a package. */
+	while (!image->length || !config->length) {
+		struct archive_entry *entry;
+		int status = archive_read_next_header(tar, &entry);
+
+		if (status == ARCHIVE_EOF)
+			break;
+		if (status < ARCHIVE_WARN)
+			return damaged(tar, err);
+		if (interrupt_check(err))
+			return -1;
+		if (!image->length && is_kernel_file(entry, "vmlinuz") &&
+		    read_entry(tar, image, err))
+			return -1;
+		if (!config->length && is_kernel_file(entry, "config") &&
+		    read_entry(tar, config, err))
+			return -1;
+	}
+	if (!image->length)
+		return error_set(err, "the package holds no kernel (no /boot/vmlinuz-*); "
+				      "give a versioned linux-image package");
+	return 0;
+}
+
+/* Finds where the data.tar member lies: members of an ar file are stored as they are. */
+static int find_data(struct archive *ar, size_t total, size_t *offset, size_t *length,
+		     struct error *err)
+{
+	struct archive_entry *entry;
+
+	while (!archive_read_next_header(ar, &entry)) {
+		const char *name = archive_entry_pathname(entry);
+
+		if (!name || !text_after(name, "data.tar"))
+			continue;
+		*offset = (size_t)archive_filter_bytes(ar, 0);
+		*length = (size_t)archive_entry_size(entry);
+		if (*offset <= total && *length <= total - *offset)
+			return 0;
+		break;
+	}
+	return error_set(err, "the package is truncated; download or copy it again");
+}
+
+int extract_deb(const void *data, size_t length, struct strbuf *image, struct strbuf *config,
+		struct error *err)
+{
+	struct archive *ar = new_reader(archive_read_support_format_ar);
+	struct archive *tar = new_reader(archive_read_support_format_tar);
+	size_t offset = 0;
+	int result;
+
+	if (archive_read_open_memory(ar, data, length))
+		result = damaged(ar, err);
+	else
+		result = find_data(ar, length, &offset, &length, err);
+	if (!result && archive_read_open_memory(tar, (const char *)data + offset, length))
+		result = damaged(tar, err);
+	if (!result)
+		result = read_files(tar, image, config, err);
+	archive_read_free(tar);
+	archive_read_free(ar);
+	return result;
+}

@@ -1,0 +1,15 @@
+/* Decompression and Debian packages, through libarchive. */
+#ifndef HARNESS_KERNELS_EXTRACT_H
+#define HARNESS_KERNELS_EXTRACT_H
+
+#include "common/error.h"
+#include "common/strbuf.h"
+
+/* Appends the contents of a stream in any compression that kernels use. */
+int extract_stream(const void *data, size_t length, struct strbuf *out, struct error *err);
+
+/* Appends a package's kernel image, and its config if it has one. */
+int extract_deb(const void *data, size_t length, struct strbuf *image, struct strbuf *config,
+		struct error *err);
+
+#endif

@@ -1,0 +1,17 @@
+/* A kernel file or build directory, unpacked into the cache. */
+#ifndef HARNESS_KERNELS_LOAD_H
+#define HARNESS_KERNELS_LOAD_H
+
+#include "harness/kernels/kernel.h"
+
+/* Fills the zeroed @kernel, but for ENV_SOURCE and the keys about git. */
+int load_path(struct kernel *kernel, const char *path, struct progress *progress,
+	      struct error *err);
+
+/* Where a build leaves the image that a boot loader takes. */
+static inline const char *load_boot_image(enum arch arch)
+{
+	return arch == ARCH_ARM64 ? "arch/arm64/boot/Image" : "arch/x86/boot/bzImage";
+}
+
+#endif
