@@ -6,8 +6,9 @@
 #include "harness/analysis/verdict.h"
 
 enum row_kind {
-	ROW_COMPARED, /* the only kind with a change; the others are incomparable, but the next */
+	ROW_COMPARED,
 	ROW_BROKEN, /* it was measured and now fails, which counts as slower */
+	/* The verdict on the rest is "incomparable". */
 	ROW_MISMATCHED, /* measured on both sides, under different conditions */
 	ROW_ADDED, /* only the new side has a figure */
 	ROW_VANISHED, /* only the old side has one */

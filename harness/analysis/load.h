@@ -3,6 +3,7 @@
 #define HARNESS_ANALYSIS_LOAD_H
 
 #include "common/error.h"
+#include "harness/analysis/builds.h"
 #include "harness/analysis/pool.h"
 
 /* Starts zeroed; owns everything in it. */
@@ -25,5 +26,7 @@ void pools_free(struct pools *pools);
  * CSV file. A damaged run is an error. The caller frees @pool, after a failure too.
  */
 int pool_load(struct pool *pool, const char *results_dir, const char *word, struct error *err);
+/* The same for a build that was listed. */
+int pool_load_build(struct pool *pool, const struct build *build, struct error *err);
 
 #endif

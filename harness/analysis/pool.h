@@ -14,12 +14,14 @@
 struct series {
 	char *name;
 	char *unit;
-	/* Failed if it failed in the newest run that tried it; skipped if no run measured it. */
+	bool exact; /* counted under emulation, so that a second run would give the same */
+	/* Failed if it failed in at least half of the runs that tried it; skipped if none did. */
 	enum status status;
 	char *note; /* the reason for that status; may be NULL */
 	/* Of each run that measured it, oldest first: the median over its rounds' medians. */
 	double *values;
 	size_t count; /* 0 if it is skipped, and perhaps if it failed */
+	size_t failed_runs;
 	/* Each figure's median over the runs, for a box. figures.median is the series' level. */
 	struct figures figures;
 	struct figures *run_figures; /* the same for each run, beside @values */
@@ -34,6 +36,7 @@ struct pool {
 	char *name; /* the kernel's name in the store */
 	/* What `compare` takes to find it: the name, or NAME~2 for the second build before that. */
 	char *label;
+	size_t builds; /* how many pools have this name */
 	struct dict env; /* of its newest run; empty if that is of unknown origin */
 	struct strvec runs; /* their paths, oldest first; "" for one that is not on disk */
 	struct series *series; /* in case_compare() order */

@@ -30,11 +30,13 @@ struct criteria {
 	double slack;
 	/* The least standard deviation to believe of runs, as a fraction, if more is known. */
 	double noise;
+	/* That of other cases in the same runs. It counts for less as the runs grow in number. */
+	double family_noise;
 };
 
 /* What cannot be said is NAN. For a share, the three changes are in percentage points. */
 struct change {
-	double old; /* the medians */
+	double old; /* each side's level: the mean of its runs, less any outliers */
 	double new;
 	double pct;
 	double low_pct;
@@ -47,6 +49,9 @@ struct change {
 /* Each side needs at least one value, and none may be negative. */
 struct change verdict_judge(const double *old, size_t old_count, const double *new,
 			    size_t new_count, const struct criteria *criteria);
+/* The standard deviation of runs about their side's level, for family_noise; or NAN. */
+double verdict_noise(const double *old, size_t old_count, const double *new, size_t new_count,
+		     const struct criteria *criteria);
 /* The threshold that @criteria stand for. */
 double verdict_threshold_pct(const struct criteria *criteria);
 const char *verdict_name(enum verdict verdict);

@@ -5,6 +5,7 @@
 #include "harness/store/csvout.h"
 #include "harness/store/read.h"
 #include "harness/store/rows.h"
+#include "harness/store/stamp.h"
 #include "harness/util/file.h"
 #include "harness/version.h"
 
@@ -76,12 +77,10 @@ static void stamp_env(struct run *run, time_t now)
 static char *make_id(const struct timespec *now)
 {
 	uint32_t random = (uint32_t)getpid();
-	char text[32];
 
 	if (getrandom(&random, sizeof(random), 0) < 0)
 		random ^= (uint32_t)gethostid();
-	strftime(text, sizeof(text), "%Y%m%dT%H%M%S", gmtime(&now->tv_sec));
-	return xasprintf("%s.%06ldZ-%08x", text, now->tv_nsec / 1000, random);
+	return xasprintf("%s-%08x", stamp_at(now).text, random);
 }
 
 /* Writes the file and empties @text. */

@@ -1,0 +1,39 @@
+/* Which of a store's runs belong together, found from their env.csv alone. */
+#ifndef HARNESS_ANALYSIS_BUILDS_H
+#define HARNESS_ANALYSIS_BUILDS_H
+
+#include "common/dict.h"
+#include "common/error.h"
+#include "common/strbuf.h"
+#include "harness/store/stamp.h"
+
+/* A pool that has not been read yet. */
+struct build {
+	char *name;
+	size_t age; /* 0 for the build of this name that was measured last, then 1, 2... */
+	size_t siblings; /* how many builds have this name, itself included */
+	struct stamp used; /* when it was last measured */
+	struct dict env;
+	struct strvec runs; /* oldest first */
+};
+
+/* Starts zeroed; owns everything in it. */
+struct builds {
+	struct build *items; /* the one measured last comes first */
+	size_t count;
+};
+
+/*
+ * Adds the builds in one kernel's folder, or in a whole store. A damaged env.csv goes on
+ * @warnings, or is an error if that is NULL. The caller frees @builds, after a failure too.
+ */
+int builds_list_folder(struct builds *builds, const char *kernel_dir, struct strvec *warnings,
+		       struct error *err);
+int builds_list_store(struct builds *builds, const char *results_dir, struct strvec *warnings,
+		      struct error *err);
+void builds_free(struct builds *builds);
+
+/* NAME, or NAME~AGE for an earlier build. The caller frees it. */
+char *build_label(const struct build *build);
+
+#endif

@@ -1,0 +1,286 @@
+/* docs/compare.md gives the rules and the reasons for them. */
+#include "harness/analysis/verdict.h"
+
+#include "common/result.h"
+#include "harness/analysis/estimate.h"
+#include "harness/analysis/student.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define FALSE_ALARM_CHANCE 0.05
+/* What the other cases say about noise weighs as much as this many runs of the case itself. */
+#define FAMILY_WEIGHT 8.0
+/* A run this close to a side, as a fraction, is never an outlier. */
+#define OUTLIER_MIN 0.1
+#define GROSS_FACTOR 1.9
+#define GROSS_SHARE 0.25
+#define GROSS_SIGMAS 6
+#define ROUNDING 1e-9
+
+/* Two sides on the scale where noise adds: logarithms, or for a share fractions of the whole. */
+struct evidence {
+	const struct criteria *criteria;
+	double offset; /* makes room for a logarithm when a value is 0 */
+	struct side sides[2];
+	double shift;
+	double slack;
+	size_t freedom;
+	double own_variance; /* 0 without freedom */
+};
+
+static const char *const verdict_names[] = {
+	[VERDICT_SAME] = "same",
+	[VERDICT_SLOWER] = "slower",
+	[VERDICT_FASTER] = "faster",
+	[VERDICT_INCONCLUSIVE] = "inconclusive",
+	[VERDICT_INCOMPARABLE] = "incomparable",
+};
+
+const char *verdict_name(enum verdict verdict)
+{
+	return verdict_names[verdict];
+}
+
+double verdict_threshold_pct(const struct criteria *criteria)
+{
+	if (criteria->threshold_pct >= 0)
+		return criteria->threshold_pct;
+	return criteria->exact ? THRESHOLD_EXACT_PCT : THRESHOLD_TIMED_PCT;
+}
+
+static bool reaches_threshold(double pct, const struct criteria *criteria)
+{
+	return pct != 0 && fabs(pct) >= verdict_threshold_pct(criteria) - ROUNDING;
+}
+
+static enum verdict direction(double pct)
+{
+	return pct > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+}
+
+static double exact_pct(double difference, double old, const struct criteria *criteria)
+{
+	if (criteria->share || difference == 0)
+		return difference;
+	return old > 0 ? 100 * difference / old : copysign(INFINITY, difference);
+}
+
+static struct figures summarize(const double *values, size_t count)
+{
+	double *copy = memcpy(xcalloc(count, sizeof(*copy)), values, count * sizeof(*copy));
+	struct figures figures = figures_from_samples(copy, count);
+
+	free(copy);
+	return figures;
+}
+
+static struct change judge_exact(struct figures old, struct figures new,
+				 const struct criteria *criteria)
+{
+	struct change change = {
+		.old = old.median,
+		.new = new.median,
+		.pct = exact_pct(new.median - old.median, old.median, criteria),
+		.low_pct = exact_pct(new.min - old.max - criteria->slack, old.median, criteria),
+		.high_pct = exact_pct(new.max - old.min + criteria->slack, old.median, criteria),
+	};
+	double least_pct = change.pct > 0 ? change.low_pct : change.high_pct;
+
+	if (!reaches_threshold(change.pct, criteria))
+		change.verdict = VERDICT_SAME;
+	else if (least_pct * change.pct > 0 && reaches_threshold(least_pct, criteria))
+		change.verdict = direction(change.pct);
+	else
+		change.verdict = VERDICT_INCONCLUSIVE;
+	return change;
+}
+
+static double to_scale(const struct evidence *evidence, double value)
+{
+	return evidence->criteria->share ? value / 100 : log(value + evidence->offset);
+}
+
+static double from_scale(const struct evidence *evidence, double level)
+{
+	return evidence->criteria->share ? level * 100 : fmax(0, exp(level) - evidence->offset);
+}
+
+static double shift_to_pct(const struct evidence *evidence, double shift)
+{
+	return 100 * (evidence->criteria->share ? shift : expm1(shift));
+}
+
+static struct evidence gather(const double *old, size_t old_count, const double *new,
+			      size_t new_count, const struct criteria *criteria)
+{
+	struct evidence evidence = { .criteria = criteria };
+	const size_t counts[2] = { old_count, new_count };
+	double *all = xcalloc(old_count + new_count, sizeof(*all));
+	double *const values[2] = { all, all + old_count };
+	const struct side *sides = evidence.sides;
+	double level;
+
+	memcpy(values[0], old, old_count * sizeof(*all));
+	memcpy(values[1], new, new_count * sizeof(*all));
+	for (size_t i = 0; i < old_count + new_count; i++) {
+		if (all[i] <= 0)
+			evidence.offset = fmax(1, criteria->slack);
+	}
+	for (size_t i = 0; i < old_count + new_count; i++)
+		all[i] = to_scale(&evidence, all[i]);
+	estimate_sides(values, counts, OUTLIER_MIN, evidence.sides);
+	free(all);
+
+	evidence.shift = sides[1].mean - sides[0].mean;
+	level = from_scale(&evidence, fmin(sides[0].mean, sides[1].mean));
+	evidence.slack = to_scale(&evidence, level + criteria->slack) - to_scale(&evidence, level);
+	evidence.freedom = sides[0].count + sides[1].count - 2;
+	if (evidence.freedom)
+		evidence.own_variance =
+			(sides[0].squares + sides[1].squares) / (double)evidence.freedom;
+	return evidence;
+}
+
+double verdict_noise(const double *old, size_t old_count, const double *new, size_t new_count,
+		     const struct criteria *criteria)
+{
+	struct evidence evidence = gather(old, old_count, new, new_count, criteria);
+
+	return evidence.freedom ? sqrt(evidence.own_variance) : NAN;
+}
+
+/* A few runs can agree by luck, so what else is known can raise the variance but not lower it. */
+static double run_variance(const struct evidence *evidence, size_t freedom)
+{
+	const struct criteria *criteria = evidence->criteria;
+	double weight = FAMILY_WEIGHT / (FAMILY_WEIGHT + (double)freedom);
+	double own = evidence->own_variance;
+	double blended = own + weight * (pow(criteria->family_noise, 2) - own);
+
+	return fmax(fmax(own, blended), pow(criteria->noise, 2));
+}
+
+/* The larger of Student's and Welch's, for when the side with fewer runs is the noisier. */
+static double standard_error(const struct evidence *evidence)
+{
+	double variance = run_variance(evidence, evidence->freedom);
+	double pooled = 0;
+	double separate = 0;
+
+	for (size_t i = 0; i < 2; i++) {
+		double count = (double)evidence->sides[i].count;
+
+		pooled += variance / count;
+		separate += evidence->sides[i].squares / fmax(1, count - 1) / count;
+	}
+	return sqrt(fmax(pooled, separate));
+}
+
+static double alarm_chance(const struct criteria *criteria)
+{
+	return FALSE_ALARM_CHANCE / (double)MAX(criteria->family, 1);
+}
+
+static void set_interval(struct change *change, const struct evidence *evidence, double chance)
+{
+	double margin = student_critical(chance, evidence->freedom) * standard_error(evidence);
+
+	change->low_pct = shift_to_pct(evidence, evidence->shift - margin - evidence->slack);
+	change->high_pct = shift_to_pct(evidence, evidence->shift + margin + evidence->slack);
+}
+
+/* Whether @runs a side would bring a verdict, if level and scatter stayed as they are. */
+static bool would_settle(const struct evidence *evidence, size_t runs)
+{
+	const struct criteria *criteria = evidence->criteria;
+	double threshold = verdict_threshold_pct(criteria) / 100;
+	size_t freedom = 2 * runs - 2;
+	double error = sqrt(2 * run_variance(evidence, freedom) / (double)runs);
+	double size = fabs(evidence->shift);
+
+	if (reaches_threshold(shift_to_pct(evidence, evidence->shift), criteria))
+		return student_critical(alarm_chance(criteria), freedom) * error + evidence->slack <
+		       size;
+	/* An estimate that is mostly noise shrinks as runs are added. */
+	return student_critical(FALSE_ALARM_CHANCE, freedom) * error + evidence->slack <
+	       threshold - fmin(size, threshold / 2);
+}
+
+static size_t more_runs(const struct evidence *evidence, size_t have)
+{
+	size_t low = MAX(have + 1, RUNS_FOR_INTERVAL);
+	size_t high = have + MORE_RUNS_MAX;
+
+	if (!would_settle(evidence, high))
+		return 0;
+	while (low < high) {
+		size_t middle = (low + high) / 2;
+
+		if (would_settle(evidence, middle))
+			high = middle;
+		else
+			low = middle + 1;
+	}
+	return high - have;
+}
+
+static bool is_gross(const struct evidence *evidence)
+{
+	const struct criteria *criteria = evidence->criteria;
+	const struct side *lower = &evidence->sides[evidence->shift < 0];
+	const struct side *higher = &evidence->sides[evidence->shift >= 0];
+	double gap = higher->min - lower->max - evidence->slack;
+
+	return gap >= (criteria->share ? GROSS_SHARE : log(GROSS_FACTOR)) &&
+	       gap >= GROSS_SIGMAS * criteria->noise;
+}
+
+static enum verdict judge_by_interval(struct change *change, const struct evidence *evidence)
+{
+	const struct criteria *criteria = evidence->criteria;
+	double threshold_pct = verdict_threshold_pct(criteria);
+
+	/* Only alarms pile up over many cases, so "same" needs no more than its own 95%. */
+	set_interval(change, evidence, FALSE_ALARM_CHANCE);
+	if (change->low_pct >= -threshold_pct && change->high_pct <= threshold_pct &&
+	    !reaches_threshold(change->pct, criteria))
+		return VERDICT_SAME;
+	set_interval(change, evidence, alarm_chance(criteria));
+	if ((change->low_pct > 0 || change->high_pct < 0) &&
+	    reaches_threshold(change->pct, criteria))
+		return direction(change->pct);
+	return VERDICT_INCONCLUSIVE;
+}
+
+static struct change judge_timed(const struct evidence *evidence, size_t fewer_runs)
+{
+	struct change change = {
+		.old = from_scale(evidence, evidence->sides[0].mean),
+		.new = from_scale(evidence, evidence->sides[1].mean),
+		.pct = shift_to_pct(evidence, evidence->shift),
+		.low_pct = NAN,
+		.high_pct = NAN,
+		.verdict = VERDICT_INCONCLUSIVE,
+	};
+
+	if (fewer_runs >= RUNS_FOR_INTERVAL)
+		change.verdict = judge_by_interval(&change, evidence);
+	else if (is_gross(evidence) && reaches_threshold(change.pct, evidence->criteria))
+		change.verdict = direction(change.pct);
+	if (change.verdict == VERDICT_INCONCLUSIVE)
+		change.more_runs = more_runs(evidence, fewer_runs);
+	return change;
+}
+
+struct change verdict_judge(const double *old, size_t old_count, const double *new,
+			    size_t new_count, const struct criteria *criteria)
+{
+	struct evidence evidence;
+
+	if (criteria->exact)
+		return judge_exact(summarize(old, old_count), summarize(new, new_count), criteria);
+	evidence = gather(old, old_count, new, new_count, criteria);
+	return judge_timed(&evidence, MIN(old_count, new_count));
+}
