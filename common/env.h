@@ -43,6 +43,8 @@
 #define ENV_EVENTS_PREFIX "events." /* then a set's name: its events in full */
 #define ENV_USER_ONLY "user_only" /* "1" if the built-in sets count user space only */
 #define ENV_PLAN "plan" /* a hash of the microbench and of what it was asked to do */
+#define ENV_SWEEP \
+	"sweep" /* shared by the timed boots of one "run" command, so that it can resume */
 #define ENV_WARNINGS "kernel_warnings" /* the first line of each WARN or oops */
 
 #endif

@@ -15,6 +15,7 @@
 #define PLAN_SHIFT "shift" /* with "insns": an instruction is 2^shift ticks */
 #define PLAN_SAMPLES "samples" /* the most in one round */
 #define PLAN_ROUND_MS "round_ms" /* a timed round stops early after this long */
+#define PLAN_DRY "dry" /* "1": set each case up and take no sample */
 #define PLAN_RAW "raw" /* "1": send every sample too */
 
 /* One round of one case. */

@@ -1,6 +1,8 @@
 /* Reads a plan on stdin, does its job and writes records on stdout. */
 #include "common/io.h"
+#include "microbench/affinity.h"
 #include "microbench/emit.h"
+#include "microbench/init.h"
 #include "microbench/job.h"
 
 #include <string.h>
@@ -34,6 +36,8 @@ static int serve(struct error *err)
 	else
 		result = plan_parse(&plan, strbuf_text(&text), err);
 	strbuf_free(&text);
+	if (!result && dict_get(&plan.settings, PLAN_CPU))
+		result = affinity_bind((int)plan_number(&plan, PLAN_CPU, 0), err);
 	if (!result)
 		result = run_job(&plan, err);
 	plan_free(&plan);
@@ -42,12 +46,17 @@ static int serve(struct error *err)
 
 int main(int argc, char **argv)
 {
+	bool is_init = getpid() == 1;
 	struct error err;
-	int result = serve(&err);
+	int result = is_init ? init_start(&err) : 0;
 
+	if (!result)
+		result = serve(&err);
 	if (result)
 		emit(RECORD("fatal", err.text));
 	else
 		emit_end();
+	if (is_init)
+		init_finish();
 	return result ? 2 : 0;
 }

@@ -1,0 +1,69 @@
+/*
+ * A benchmark is one file in benches/ with a const struct of callbacks. The driver owns the
+ * process, the CPU, the clock and the warm-up. See docs/architecture.md.
+ */
+#ifndef MICROBENCH_BENCH_H
+#define MICROBENCH_BENCH_H
+
+#include "common/case.h"
+#include "common/registry.h"
+#include "microbench/catalog.h"
+#include "microbench/machine.h"
+
+/* One round of one case, in a process of its own. */
+struct trial {
+	const struct machine *machine;
+	const struct event_set *set; /* NULL in a case without events; never empty */
+	struct case_id id;
+	struct timer timer;
+	void *state; /* bench.state_size bytes, zeroed */
+	struct strbuf note; /* for the result's note */
+
+	/* The variant "cold": the only sample of this process, with no warm-up. */
+	bool cold;
+	/*
+	 * setup() sets these for a sample that is long or is no single call: take just so many
+	 * and give their plain median, on any target. Page faults are then not checked.
+	 */
+	unsigned int fixed_samples;
+	unsigned int fixed_warmups;
+	/* setup() sets this if a warm sample faults by its nature. */
+	bool may_fault;
+	/* A job sets this if it took no sample, so that there is nothing to verify. */
+	bool unproven;
+};
+
+/*
+ * Callbacks return 0 or -1. ERROR_UNSUPPORTED makes the case "skipped", and any other error
+ * "failed". Only @name, @list and @sample are needed.
+ */
+struct bench {
+	const char *name;
+	size_t state_size;
+	/* Its window opens or closes events, so the first process must hold others like them. */
+	bool needs_keepers;
+	void (*list)(struct catalog *catalog);
+	/* The unit of a case, or NULL for the clock's. */
+	const char *(*unit)(const struct case_id *id);
+	int (*setup)(struct trial *trial, struct error *err);
+	/* Takes one sample, and leaves things ready for the next. */
+	int (*sample)(struct trial *trial, double *value, struct error *err);
+	/* After the last sample: proves that the real thing was measured. */
+	int (*verify)(struct trial *trial, struct error *err);
+	/* Also called after a setup() that failed. */
+	void (*teardown)(struct trial *trial);
+};
+
+#define BENCH(object) REGISTER(benches, object)
+
+/* NULL when there is none. */
+const struct bench *bench_find(const char *name);
+void bench_list_all(struct catalog *catalog);
+const char *bench_unit(const struct bench *bench, const struct case_id *id,
+		       const struct timer *timer);
+
+bool trial_is(const struct trial *trial, const char *variant);
+/* Adds to the note, after a semicolon if it has something already. */
+void trial_note(struct trial *trial, const char *fmt, ...) PRINTF_LIKE(2, 3);
+
+#endif

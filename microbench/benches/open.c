@@ -1,0 +1,145 @@
+/* Opening and closing all of a case's events. Each is the other's untimed half. */
+#include "microbench/fixture.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+struct open_state {
+	struct fixture fixture;
+	struct call_list opens;
+	struct call_list closes;
+	bool is_open;
+};
+
+static void open_list(struct catalog *catalog)
+{
+	catalog_sweep(catalog, &(struct sweep){ SHAPES_OPENED });
+	catalog_sweep(catalog, &(struct sweep){ SHAPE_GROUP | SHAPE_PINNED, "cold" });
+	scene_list(catalog);
+}
+
+static void close_list(struct catalog *catalog)
+{
+	catalog_sweep(catalog, &(struct sweep){ SHAPES_OPENED });
+}
+
+/*
+ * A member's call names its leader's descriptor before that exists. The kernel gives out the
+ * lowest free ones, so they are known beforehand, and each result is checked against that.
+ */
+static void lay_out_calls(struct open_state *state)
+{
+	struct counters *counters = &state->fixture.counters;
+	size_t count = counters->count;
+	int fd = 0;
+
+	state->opens = (struct call_list){ xcalloc(count, sizeof(struct call)), count };
+	state->closes = (struct call_list){ xcalloc(count, sizeof(struct call)), count };
+	for (size_t i = 0; i < count; i++, fd++) {
+		while (fcntl(fd, F_GETFD) >= 0)
+			fd++;
+		counters->items[i].fd = fd;
+		state->opens.calls[i] = counters_open_call(counters, i);
+		state->opens.calls[i].expected = fd;
+		/* Members first, as counters_close() does. */
+		state->closes.calls[count - 1 - i] = (struct call){ SYS_close, { fd } };
+	}
+}
+
+static int check_opens(struct open_state *state, struct error *err)
+{
+	state->is_open = true;
+	for (size_t i = 0; i < state->opens.count; i++) {
+		long result = state->opens.calls[i].result;
+
+		if (result < 0)
+			return counters_open_failed(&state->fixture.counters, i, (int)-result, err);
+	}
+	return calls_check(state->opens.calls, state->opens.count, err);
+}
+
+static int open_untimed(struct open_state *state, struct error *err)
+{
+	if (state->is_open)
+		return 0;
+	cpu_call(state->opens.calls, state->opens.count);
+	return check_opens(state, err);
+}
+
+static int open_setup(struct trial *trial, struct error *err)
+{
+	struct open_state *state = trial->state;
+
+	if (fixture_plan(trial, err) || scene_populate(&state->fixture.scene, trial, err))
+		return -1;
+	lay_out_calls(state);
+	return 0;
+}
+
+static int open_sample(struct trial *trial, double *value, struct error *err)
+{
+	struct open_state *state = trial->state;
+
+	if (state->is_open && counters_do(state->closes, err))
+		return -1;
+	*value = window_calls(&trial->timer, state->opens.calls, state->opens.count);
+	return check_opens(state, err);
+}
+
+static int close_sample(struct trial *trial, double *value, struct error *err)
+{
+	struct open_state *state = trial->state;
+
+	if (open_untimed(state, err))
+		return -1;
+	state->is_open = false;
+	return fixture_time(trial, state->closes, value, err);
+}
+
+static int open_verify(struct trial *trial, struct error *err)
+{
+	struct open_state *state = trial->state;
+
+	if (open_untimed(state, err))
+		return -1;
+	counters_wire(&state->fixture.counters);
+	/* Children inherit only what was open when they started. */
+	if (state->fixture.options.inherit && scene_add_heir(&state->fixture.scene, trial, err))
+		return -1;
+	return fixture_verify(trial, err);
+}
+
+static void open_teardown(struct trial *trial)
+{
+	struct open_state *state = trial->state;
+
+	free(state->opens.calls);
+	free(state->closes.calls);
+	fixture_teardown(trial);
+}
+
+static const struct bench open_bench = {
+	.name = "open",
+	.state_size = sizeof(struct open_state),
+	.needs_keepers = true,
+	.list = open_list,
+	.setup = open_setup,
+	.sample = open_sample,
+	.verify = open_verify,
+	.teardown = open_teardown,
+};
+BENCH(open_bench);
+
+static const struct bench close_bench = {
+	.name = "close",
+	.state_size = sizeof(struct open_state),
+	.needs_keepers = true,
+	.list = close_list,
+	.setup = open_setup,
+	.sample = close_sample,
+	.verify = open_verify,
+	.teardown = open_teardown,
+};
+BENCH(close_bench);

@@ -1,0 +1,41 @@
+/* read() of events that have been started and stopped, or that are still running. */
+#include "microbench/fixture.h"
+
+static void read_list(struct catalog *catalog)
+{
+	catalog_sweep(catalog, &(struct sweep){ SHAPES_OPENED, .reads = true });
+	catalog_sweep(catalog, &(struct sweep){ SHAPES_OPENED, "ids", .reads = true });
+	catalog_sweep(catalog, &(struct sweep){ SHAPES_OPENED, "times", .reads = true });
+	catalog_sweep(catalog,
+		      &(struct sweep){ SHAPE_GROUP | SHAPE_SOLO, "running", .reads = true });
+	catalog_sweep(catalog, &(struct sweep){ SHAPE_GROUP | SHAPE_PINNED, "cold" });
+	scene_list(catalog);
+}
+
+static int read_setup(struct trial *trial, struct error *err)
+{
+	const struct counters *counters = fixture_counters(trial);
+
+	if (fixture_setup(trial, err) || counters_do(counters->enable, err))
+		return -1;
+	/* Only a running event makes the kernel go to the other CPU for its count. */
+	if (trial_is(trial, "running") || trial_is(trial, "remote"))
+		return 0;
+	return counters_do(counters->disable, err);
+}
+
+static int read_sample(struct trial *trial, double *value, struct error *err)
+{
+	return fixture_time(trial, fixture_counters(trial)->read, value, err);
+}
+
+static const struct bench read_bench = {
+	.name = "read",
+	.state_size = sizeof(struct fixture),
+	.list = read_list,
+	.setup = read_setup,
+	.sample = read_sample,
+	.verify = fixture_verify,
+	.teardown = fixture_teardown,
+};
+BENCH(read_bench);

@@ -1,0 +1,49 @@
+/* Starting and stopping events. A repeated ENABLE or DISABLE returns early, so they alternate. */
+#include "microbench/fixture.h"
+
+static void toggle_list(struct catalog *catalog)
+{
+	catalog_sweep(catalog, &(struct sweep){ SHAPES_ALL });
+	catalog_sweep(catalog, &(struct sweep){ SHAPE_GROUP | SHAPE_PINNED, "cold" });
+	scene_list(catalog);
+}
+
+static int enable_sample(struct trial *trial, double *value, struct error *err)
+{
+	const struct counters *counters = fixture_counters(trial);
+
+	if (fixture_time(trial, counters->enable, value, err))
+		return -1;
+	return counters_do(counters->disable, err);
+}
+
+static int disable_sample(struct trial *trial, double *value, struct error *err)
+{
+	const struct counters *counters = fixture_counters(trial);
+
+	if (counters_do(counters->enable, err))
+		return -1;
+	return fixture_time(trial, counters->disable, value, err);
+}
+
+static const struct bench enable_bench = {
+	.name = "enable",
+	.state_size = sizeof(struct fixture),
+	.list = toggle_list,
+	.setup = fixture_setup,
+	.sample = enable_sample,
+	.verify = fixture_verify,
+	.teardown = fixture_teardown,
+};
+BENCH(enable_bench);
+
+static const struct bench disable_bench = {
+	.name = "disable",
+	.state_size = sizeof(struct fixture),
+	.list = toggle_list,
+	.setup = fixture_setup,
+	.sample = disable_sample,
+	.verify = fixture_verify,
+	.teardown = fixture_teardown,
+};
+BENCH(disable_bench);

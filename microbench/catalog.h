@@ -1,0 +1,34 @@
+/* How a benchmark declares its cases. The list is the same on every machine. */
+#ifndef MICROBENCH_CATALOG_H
+#define MICROBENCH_CATALOG_H
+
+#include "common/plan.h"
+#include "common/shape.h"
+
+/* Each suite holds the ones before it. */
+enum suite {
+	SUITE_QUICK,
+	SUITE_CORE,
+	SUITE_ALL,
+};
+
+struct catalog {
+	const struct plan *plan;
+	const char *bench; /* the one that is declaring */
+};
+
+/* Declares one case by its full name. */
+void catalog_add(struct catalog *catalog, enum suite suite, const char *fmt, ...) PRINTF_LIKE(3, 4);
+
+/* Event sets x counts x shapes, less the combinations that repeat another. */
+struct sweep {
+	unsigned int shapes;
+	const char *variant;
+	bool reads; /* one event alone then differs from a group of one, by its read format */
+	bool hardware_only;
+};
+
+/* Declares the sweep in the core suite, and a few of its cases in the quick one. */
+void catalog_sweep(struct catalog *catalog, const struct sweep *sweep);
+
+#endif

@@ -1,0 +1,165 @@
+#include "microbench/driver.h"
+
+#include "microbench/affinity.h"
+#include "microbench/sets.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define ROUND_LIMIT_SECONDS 100
+
+/* Resolves the sets that the plan uses, and tells whether there are any. */
+static bool resolve_sets(struct machine *machine, bool resolve)
+{
+	const struct plan *plan = machine->plan;
+	bool any = false;
+
+	for (size_t i = 0; i < plan->step_count; i++) {
+		struct case_id id;
+
+		if (!case_parse(plan->steps[i].name, &id) || !id.events[0])
+			continue;
+		any = true;
+		if (resolve)
+			set_resolve(machine, id.events);
+	}
+	return any;
+}
+
+/* Better one error now than the same one from every case. */
+static int try_timer(const struct machine *machine, struct error *err)
+{
+	struct timer timer = machine->timer;
+	int result = timer_start(&timer, machine->pmu_type, err);
+
+	timer_stop(&timer);
+	return result;
+}
+
+int driver_open(struct driver *driver, const struct plan *plan, struct error *err)
+{
+	void *shared;
+
+	*driver = (struct driver){ 0 };
+	if (machine_open(&driver->machine, plan, err))
+		return -1;
+	/* Clocks can be measured without perf_event. */
+	if (machine_probe(&driver->machine, err) && resolve_sets(&driver->machine, false))
+		return -1;
+	resolve_sets(&driver->machine, true);
+	shared = mmap(NULL, sizeof(*driver->outcome), PROT_READ | PROT_WRITE,
+		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	if (shared == MAP_FAILED)
+		return error_errno(err, "cannot map memory for the samples");
+	driver->outcome = shared;
+	return try_timer(&driver->machine, err);
+}
+
+static int run_trial(const struct bench *bench, struct trial *trial, driver_body body,
+		     struct outcome *outcome)
+{
+	struct error *err = &outcome->err;
+	int result;
+
+	if (timer_start(&trial->timer, trial->machine->pmu_type, err))
+		return -1;
+	trial->state = xcalloc(1, bench->state_size);
+	result = (bench->setup && bench->setup(trial, err)) ||
+		 body(bench, trial, &outcome->samples, err) ||
+		 affinity_check(trial->machine->cpu, err) ||
+		 (bench->verify && !trial->unproven && bench->verify(trial, err));
+	if (bench->teardown)
+		bench->teardown(trial);
+	snprintf(outcome->note, sizeof(outcome->note), "%s", strbuf_text(&trial->note));
+	return -result;
+}
+
+static int explain_death(int status, struct error *err)
+{
+	if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
+		return error_set(err, "the round did not finish within %d s", ROUND_LIMIT_SECONDS);
+	if (WIFSIGNALED(status))
+		return error_set(err, "the round's process was killed by signal %d (%s)",
+				 WTERMSIG(status), strsignal(WTERMSIG(status)));
+	return error_set(err, "the round's process exited with status %d", WEXITSTATUS(status));
+}
+
+static int run_process(const struct bench *bench, struct trial *trial, driver_body body,
+		       struct outcome *outcome)
+{
+	int status = 0;
+	pid_t pid;
+
+	outcome->finished = false;
+	pid = fork();
+	if (pid < 0)
+		return error_errno(&outcome->err, "cannot start a process for the round");
+	if (!pid) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		signal(SIGPIPE, SIG_IGN);
+		alarm(ROUND_LIMIT_SECONDS);
+		status = run_trial(bench, trial, body, outcome);
+		outcome->finished = true;
+		_exit(!!status);
+	}
+	while (waitpid(pid, &status, 0) < 0 && errno == EINTR)
+		;
+	if (!outcome->finished)
+		return explain_death(status, &outcome->err);
+	return status ? -1 : 0;
+}
+
+static int run_round(struct driver *driver, const char *name, driver_body body)
+{
+	struct machine *machine = &driver->machine;
+	struct outcome *outcome = driver->outcome;
+	struct trial trial = { .machine = machine, .timer = machine->timer };
+	const struct bench *bench = case_parse(name, &trial.id) ? bench_find(trial.id.bench) : NULL;
+
+	if (!bench)
+		return error_set(&outcome->err, "there is no such benchmark");
+	outcome->unit = bench_unit(bench, &trial.id, &machine->timer);
+	trial.cold = trial_is(&trial, "cold");
+	if (trial.id.events[0]) {
+		trial.set = set_resolve(machine, trial.id.events);
+		if (!trial.set->list.count) {
+			outcome->err = trial.set->absence;
+			return -1;
+		}
+		for (size_t i = 0;
+		     bench->needs_keepers && i < MIN(trial.set->list.count, trial.id.n); i++)
+			machine_keep(machine, &trial.set->list.events[i]);
+	}
+	do {
+		if (run_process(bench, &trial, body, outcome))
+			return -1;
+	} while (trial.cold && outcome->samples.count && sampler_wants_cold(&outcome->samples));
+	return 0;
+}
+
+const struct outcome *driver_round(struct driver *driver, const char *name, driver_body body)
+{
+	struct outcome *outcome = driver->outcome;
+	size_t keepers = driver->machine.keeper_count;
+
+	outcome->unit = timer_unit(&driver->machine.timer);
+	outcome->note[0] = '\0';
+	outcome->samples.count = 0;
+	outcome->failed = run_round(driver, name, body);
+	machine_release(&driver->machine, keepers);
+	return outcome;
+}
+
+void driver_close(struct driver *driver)
+{
+	if (driver->outcome)
+		munmap(driver->outcome, sizeof(*driver->outcome));
+	driver->outcome = NULL;
+	machine_close(&driver->machine);
+}

@@ -1,0 +1,32 @@
+/*
+ * The usual state of a benchmark that has events: the case's counters in their scene. It is
+ * the trial's state, or that state's first member, so these serve as callbacks.
+ */
+#ifndef MICROBENCH_FIXTURE_H
+#define MICROBENCH_FIXTURE_H
+
+#include "microbench/scene.h"
+
+struct fixture {
+	struct counters_options options; /* a benchmark may set some before the set-up */
+	struct counters counters;
+	struct scene scene;
+};
+
+/* Sets the scene and lays the events out. Skips a case whose events would be multiplexed. */
+int fixture_plan(struct trial *trial, struct error *err);
+/* That, and opens the events, disabled. */
+int fixture_setup(struct trial *trial, struct error *err);
+/* Proves that the open events count known work while enabled, and stand still while disabled. */
+int fixture_verify(struct trial *trial, struct error *err);
+void fixture_teardown(struct trial *trial);
+
+/* Times the calls of @list, and checks them. */
+int fixture_time(struct trial *trial, struct call_list list, double *value, struct error *err);
+
+static inline struct counters *fixture_counters(const struct trial *trial)
+{
+	return &((struct fixture *)trial->state)->counters;
+}
+
+#endif

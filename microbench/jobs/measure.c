@@ -1,0 +1,140 @@
+/* Measures the plan's steps, one round each. */
+#include "common/env.h"
+#include "microbench/driver.h"
+#include "microbench/emit.h"
+#include "microbench/facts.h"
+#include "microbench/job.h"
+#include "microbench/sets.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define SAMPLES_PER_RECORD 1000
+
+static enum status status_of(const struct error *err)
+{
+	return err->kind == ERROR_UNSUPPORTED ? STATUS_SKIPPED : STATUS_FAILED;
+}
+
+static void emit_sets(const struct machine *machine)
+{
+	emit(RECORD("env", ENV_CLOCK, timer_unit(&machine->timer)));
+	emit(RECORD("env", ENV_USER_ONLY, machine->user_only ? "1" : "0"));
+	for (size_t i = 0; i < machine->set_count; i++) {
+		const struct event_set *set = &machine->sets[i];
+		char *key = xasprintf(ENV_EVENTS_PREFIX "%s", set->name);
+		struct strbuf events = { 0 };
+
+		set_describe(machine, set, &events);
+		if (events.length)
+			emit(RECORD("env", key, events.data));
+		strbuf_free(&events);
+		free(key);
+	}
+}
+
+static void emit_samples(const struct samples *samples)
+{
+	for (size_t first = 0; first < samples->count; first += SAMPLES_PER_RECORD) {
+		struct strvec record = { 0 };
+
+		strvec_push(&record, "samples");
+		for (size_t i = first; i < MIN(first + SAMPLES_PER_RECORD, samples->count); i++)
+			strvec_pushf(&record, "%.12g", samples->values[i]);
+		emit(strvec_argv(&record));
+		strvec_free(&record);
+	}
+}
+
+static void emit_result(const struct result *result)
+{
+	struct strvec record = { 0 };
+
+	record_from_result(&record, result);
+	emit(strvec_argv(&record));
+	strvec_free(&record);
+}
+
+/* A cold case finds out only from its call whether it can run. */
+static int sample_if_cold(const struct bench *bench, struct trial *trial, struct samples *samples,
+			  struct error *err)
+{
+	trial->unproven = !trial->cold;
+	samples->values[samples->count++] = 0;
+	return trial->cold ? bench->sample(trial, samples->values, err) : 0;
+}
+
+static enum status measure_step(struct driver *driver, const struct plan_step *step)
+{
+	struct result result = { .name = step->name, .round = step->round };
+	struct outcome *outcome = driver->outcome;
+	struct strbuf note = { 0 };
+	char round[16];
+
+	snprintf(round, sizeof(round), "%u", step->round);
+	emit(RECORD("begin", step->name, round));
+	driver_round(driver, step->name,
+		     plan_number(driver->machine.plan, PLAN_DRY, 0) ? sample_if_cold : sampler_run);
+	result.unit = (char *)outcome->unit;
+	if (outcome->failed) {
+		result.status = status_of(&outcome->err);
+		strbuf_addstr(&note, outcome->err.text);
+	} else {
+		if (plan_number(driver->machine.plan, PLAN_RAW, 0))
+			emit_samples(&outcome->samples);
+		strbuf_addstr(&note, outcome->note);
+		sampler_summarize(&outcome->samples, &result, &note);
+	}
+	result.note = note.data;
+	emit_result(&result);
+	strbuf_free(&note);
+	return result.status;
+}
+
+/* Hundreds of cases can lack their events for one reason, which is sent once. */
+static void emit_absences(const struct machine *machine)
+{
+	for (size_t i = 0; i < machine->set_count; i++) {
+		const struct event_set *set = &machine->sets[i];
+
+		if (!set->list.count)
+			emit(RECORD("absent", set->name, status_name(status_of(&set->absence)),
+				    set->absence.text));
+	}
+}
+
+static bool lacks_events(struct machine *machine, const char *name)
+{
+	struct case_id id;
+
+	return case_parse(name, &id) && id.events[0] &&
+	       !set_resolve(machine, id.events)->list.count;
+}
+
+static int measure(const struct plan *plan, struct error *err)
+{
+	struct strvec skipped = { 0 };
+	struct driver driver;
+	int result = driver_open(&driver, plan, err);
+
+	if (!result) {
+		facts_emit(driver.machine.cpu);
+		emit_sets(&driver.machine);
+		emit_absences(&driver.machine);
+	}
+	for (size_t i = 0; !result && i < plan->step_count; i++) {
+		const struct plan_step *step = &plan->steps[i];
+
+		if (lacks_events(&driver.machine, step->name) || strvec_has(&skipped, step->name))
+			continue;
+		if (measure_step(&driver, step) == STATUS_SKIPPED)
+			strvec_push(&skipped, step->name);
+	}
+	strvec_free(&skipped);
+	driver_close(&driver);
+	return result;
+}
+
+static const struct job measure_job = { "measure", measure };
+JOB(measure_job);

@@ -1,0 +1,110 @@
+#include "microbench/machine.h"
+
+#include "microbench/events/open.h"
+#include "microbench/vdso.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+static const struct {
+	uint32_t type;
+	uint64_t config;
+} always_kept[] = {
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MIN },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_PAGE_FAULTS_MAJ },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CONTEXT_SWITCHES },
+	{ PERF_TYPE_SOFTWARE, PERF_COUNT_SW_CPU_MIGRATIONS },
+	{ PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES },
+};
+
+int machine_open(struct machine *machine, const struct plan *plan, struct error *err)
+{
+	struct rlimit files;
+
+	*machine = (struct machine){ .plan = plan, .cpu = sched_getcpu() };
+	machine->pmu_type = event_hybrid_pmu(NULL, machine->cpu);
+	vdso_find();
+	if (!getrlimit(RLIMIT_NOFILE, &files)) {
+		files.rlim_cur = files.rlim_max;
+		setrlimit(RLIMIT_NOFILE, &files);
+	}
+	return timer_choose(&machine->timer, dict_get_or(&plan->settings, PLAN_CLOCK, "ticks"),
+			    (unsigned int)plan_number(plan, PLAN_SHIFT, 0), err);
+}
+
+void machine_adapt(const struct machine *machine, struct event *event)
+{
+	event->attr.size = sizeof(event->attr);
+	event_aim(&event->attr, machine->pmu_type);
+	if (machine->user_only) {
+		event->attr.exclude_kernel = 1;
+		event->attr.exclude_hv = 1;
+	}
+}
+
+static int open_disabled(const struct event *event)
+{
+	struct perf_event_attr attr = event->attr;
+
+	attr.disabled = 1;
+	return event_open(&attr, 0, -1, -1, 0);
+}
+
+void machine_keep(struct machine *machine, const struct event *event)
+{
+	int fd = open_disabled(event);
+
+	/* A round that needs the event meets the same refusal, and reports it. */
+	if (fd >= 0)
+		*ARRAY_PUSH(machine->keepers, machine->keeper_count) = fd;
+}
+
+void machine_release(struct machine *machine, size_t count)
+{
+	while (machine->keeper_count > count)
+		close(machine->keepers[--machine->keeper_count]);
+}
+
+int machine_probe(struct machine *machine, struct error *err)
+{
+	struct event event = {
+		.name = "page-faults",
+		.attr = { .type = PERF_TYPE_SOFTWARE, .config = PERF_COUNT_SW_PAGE_FAULTS },
+	};
+	int fd;
+
+	machine_adapt(machine, &event);
+	fd = open_disabled(&event);
+	if (fd == -EACCES) {
+		machine->user_only = true;
+		machine_adapt(machine, &event);
+		fd = open_disabled(&event);
+	}
+	if (fd < 0) {
+		machine->user_only = false;
+		return event_explain(&event, -fd, 0, 0, err);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(always_kept); i++) {
+		event.attr.type = always_kept[i].type;
+		event.attr.config = always_kept[i].config;
+		machine_adapt(machine, &event);
+		machine_keep(machine, &event);
+	}
+	close(fd);
+	return 0;
+}
+
+void machine_close(struct machine *machine)
+{
+	machine_release(machine, 0);
+	free(machine->keepers);
+	for (size_t i = 0; i < machine->set_count; i++) {
+		free(machine->sets[i].name);
+		event_list_free(&machine->sets[i].list);
+	}
+	free(machine->sets);
+	*machine = (struct machine){ 0 };
+}

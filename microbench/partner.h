@@ -1,0 +1,25 @@
+/* A child process for a round to count, switch to or be inherited by. */
+#ifndef MICROBENCH_PARTNER_H
+#define MICROBENCH_PARTNER_H
+
+#include "common/error.h"
+
+#include <sys/types.h>
+
+/* A byte written to @request_fd comes back on @reply_fd. This one does so at once. */
+#define PARTNER_ECHO 'e'
+
+struct partner {
+	pid_t pid; /* 0 when not running */
+	int request_fd;
+	int reply_fd;
+};
+
+/* Returns once the child is on @cpu. Between requests it sleeps, or if @busy keeps running. */
+int partner_start(struct partner *partner, int cpu, bool busy, struct error *err);
+/* Has the child do proof_work(). */
+int partner_work(struct partner *partner, struct error *err);
+/* Safe on a zeroed struct and after a failure. */
+void partner_stop(struct partner *partner);
+
+#endif

@@ -1,0 +1,19 @@
+/* A small workload whose counts are known, to prove that events count. */
+#ifndef MICROBENCH_PROOF_H
+#define MICROBENCH_PROOF_H
+
+#include "common/error.h"
+
+#include <linux/perf_event.h>
+
+#define PROOF_WORDS 4
+
+/* The workload writes each once. The set "breakpoint" watches them. */
+extern volatile uint64_t proof_words[PROOF_WORDS];
+
+/* Sleeps, faults pages in, spins and writes the words. */
+int proof_work(struct error *err);
+/* The least that proof_work() adds to such an event: 0 where that is not known. */
+uint64_t proof_least(const struct perf_event_attr *attr);
+
+#endif

@@ -1,0 +1,196 @@
+#include "microbench/sampler.h"
+
+#include "common/io.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/resource.h>
+
+#define TIMED_SAMPLES 1000
+#define TIMED_SAMPLES_LEAST 21
+#define TIMED_ROUND_MS 10
+#define TIMED_WARMUPS 100
+#define TIMED_WARMUPS_LEAST 3
+#define TIMED_COLD_SAMPLES 5
+
+/* The first call of a case often differs from all later ones, and sometimes the second. */
+#define STEADY_WARMUPS 2
+#define STEADY_REPEATS 4
+#define STEADY_SAMPLES 64
+#define STEADY_COLD_REPEATS 2
+#define STEADY_COLD_SAMPLES 5
+
+#define FAULT_ATTEMPTS 4
+
+struct mode {
+	double value;
+	size_t count;
+};
+
+static struct mode find_mode(const struct samples *samples)
+{
+	struct mode best = { 0 };
+
+	for (size_t i = 0; i < samples->count; i++) {
+		struct mode mode = { .value = samples->values[i] };
+
+		for (size_t j = i; j < samples->count; j++)
+			mode.count += samples->values[j] == mode.value;
+		if (mode.count > best.count)
+			best = mode;
+	}
+	return best;
+}
+
+static bool has_settled(const struct samples *samples, size_t repeats)
+{
+	struct mode mode = find_mode(samples);
+
+	return mode.count >= repeats && 2 * mode.count > samples->count;
+}
+
+static int take(const struct bench *bench, struct trial *trial, unsigned int batch, double *value,
+		struct error *err)
+{
+	double sum = 0;
+
+	for (unsigned int i = 0; i < batch; i++) {
+		if (bench->sample(trial, value, err))
+			return -1;
+		sum += *value;
+	}
+	*value = sum / batch;
+	if (trial->timer.lost)
+		return error_set(err, "the clock could not be read during a window");
+	if (!isfinite(*value) || *value < 0)
+		return error_set(err, "a sample came out as %g", *value);
+	return 0;
+}
+
+/* Sampling stops at @most, or from @least on once it has settled or @seconds have passed. */
+struct stint {
+	size_t least;
+	size_t most;
+	double seconds; /* 0: no limit */
+	size_t repeats; /* 0: do not look for a steady value */
+	unsigned int batch;
+};
+
+static int sample_for(const struct bench *bench, struct trial *trial, const struct stint *stint,
+		      struct samples *samples, struct error *err)
+{
+	double deadline = stint->seconds > 0 ? io_now_seconds() + stint->seconds : 0;
+
+	for (samples->count = 0; samples->count < stint->most;) {
+		if (take(bench, trial, MAX(stint->batch, 1), &samples->values[samples->count], err))
+			return -1;
+		if (++samples->count < stint->least)
+			continue;
+		if (stint->repeats && has_settled(samples, stint->repeats))
+			break;
+		if (deadline > 0 && !((samples->count - stint->least) % 16) &&
+		    io_now_seconds() > deadline)
+			break;
+	}
+	return 0;
+}
+
+static long page_faults(void)
+{
+#ifdef __SANITIZE_ADDRESS__
+	/* The sanitizer's own bookkeeping faults all the time. */
+	return 0;
+#else
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_minflt + usage.ru_majflt;
+#endif
+}
+
+static int sample_warm(const struct bench *bench, struct trial *trial, const struct stint *warmup,
+		       const struct stint *stint, struct samples *samples, struct error *err)
+{
+	explicit_bzero(samples->values, MAX(warmup->most, stint->most) * sizeof(double));
+	if (sample_for(bench, trial, warmup, samples, err))
+		return -1;
+	/* Page migration or reclaim can cause a fault once. A benchmark's own come every time. */
+	for (int attempt = 0; attempt < FAULT_ATTEMPTS; attempt++) {
+		long faults = page_faults();
+
+		if (sample_for(bench, trial, stint, samples, err))
+			return -1;
+		if (trial->may_fault || page_faults() == faults)
+			return 0;
+	}
+	return error_set(err, "page faults kept landing among the warm samples; is memory short?");
+}
+
+static int sample_timed(const struct bench *bench, struct trial *trial, struct samples *samples,
+			struct error *err)
+{
+	const struct plan *plan = trial->machine->plan;
+	long most = plan_number(plan, PLAN_SAMPLES, TIMED_SAMPLES);
+	double seconds = (double)plan_number(plan, PLAN_ROUND_MS, TIMED_ROUND_MS) / 1000;
+	const struct stint warmup = { TIMED_WARMUPS_LEAST, TIMED_WARMUPS,
+				      TIMED_ROUND_MS / 10000.0 };
+	const struct stint stint = { TIMED_SAMPLES_LEAST, (size_t)MAX(1, MIN(most, SAMPLES_MAX)),
+				     seconds, .batch = timer_batch(&trial->timer) };
+
+	if (stint.batch > 1)
+		trial_note(trial, "coarse clock: a sample is the mean of %u windows", stint.batch);
+	return sample_warm(bench, trial, &warmup, &stint, samples, err);
+}
+
+int sampler_run(const struct bench *bench, struct trial *trial, struct samples *samples,
+		struct error *err)
+{
+	static const struct stint steady_warmup = { STEADY_WARMUPS, STEADY_WARMUPS };
+	static const struct stint steady = { STEADY_REPEATS, STEADY_SAMPLES,
+					     .repeats = STEADY_REPEATS };
+
+	samples->steady = trial->machine->timer.kind == CLOCK_KIND_INSNS && !trial->fixed_samples;
+	if (trial->cold) {
+		/* The window's own page is no part of the call. */
+		window_calls(&trial->timer, NULL, 0);
+		if (take(bench, trial, 1, &samples->values[samples->count], err))
+			return -1;
+		samples->count++;
+		return 0;
+	}
+	if (trial->fixed_samples) {
+		const struct stint warmup = { .most = MIN(trial->fixed_warmups, SAMPLES_MAX) };
+		const struct stint stint = { .most = MIN(trial->fixed_samples, SAMPLES_MAX) };
+
+		trial->may_fault = true;
+		return sample_warm(bench, trial, &warmup, &stint, samples, err);
+	}
+	if (samples->steady)
+		return sample_warm(bench, trial, &steady_warmup, &steady, samples, err);
+	return sample_timed(bench, trial, samples, err);
+}
+
+bool sampler_wants_cold(const struct samples *samples)
+{
+	if (!samples->steady)
+		return samples->count < TIMED_COLD_SAMPLES;
+	return samples->count < STEADY_COLD_SAMPLES && !has_settled(samples, STEADY_COLD_REPEATS);
+}
+
+void sampler_summarize(struct samples *samples, struct result *result, struct strbuf *note)
+{
+	struct mode mode;
+
+	result->status = STATUS_OK;
+	result->samples = (unsigned int)samples->count;
+	result->figures = figures_from_samples(samples->values, samples->count);
+	if (!samples->steady)
+		return;
+	mode = find_mode(samples);
+	/* A value that holds more than half of the samples is their median already. */
+	if (2 * mode.count > samples->count)
+		return;
+	result->status = STATUS_UNSTABLE;
+	strbuf_addf(note, "%sno value dominates: the commonest, %.0f, came %zu times in %zu",
+		    note->length ? "; " : "", mode.value, mode.count, samples->count);
+}

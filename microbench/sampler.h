@@ -1,0 +1,25 @@
+/* Warm-up, how many samples a round takes, and which figure stands for them. */
+#ifndef MICROBENCH_SAMPLER_H
+#define MICROBENCH_SAMPLER_H
+
+#include "common/result.h"
+#include "microbench/bench.h"
+
+#define SAMPLES_MAX 100000
+
+/* What a round's process hands back, in memory that it shares with the first process. */
+struct samples {
+	size_t count;
+	bool steady; /* they count instructions, so one value should dominate */
+	double values[SAMPLES_MAX];
+};
+
+/* Takes the samples of a trial that is set up, and appends them. */
+int sampler_run(const struct bench *bench, struct trial *trial, struct samples *samples,
+		struct error *err);
+/* Whether a cold case, which takes one sample per process, needs another process. */
+bool sampler_wants_cold(const struct samples *samples);
+/* Sorts the samples, and sets the status, count and figures. Adds to @note if unstable. */
+void sampler_summarize(struct samples *samples, struct result *result, struct strbuf *note);
+
+#endif

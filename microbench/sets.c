@@ -1,0 +1,113 @@
+#include "microbench/sets.h"
+
+#include "microbench/events/generic.h"
+#include "microbench/events/open.h"
+#include "microbench/proof.h"
+
+#include <linux/hw_breakpoint.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static void list_breakpoints(struct event_list *list)
+{
+	for (size_t i = 0; i < PROOF_WORDS; i++) {
+		struct event *event = ARRAY_PUSH(list->events, list->count);
+
+		snprintf(event->name, sizeof(event->name), "mem:word%zu:w", i);
+		event->attr.type = PERF_TYPE_BREAKPOINT;
+		event->attr.bp_type = HW_BREAKPOINT_W;
+		event->attr.bp_addr = (uintptr_t)&proof_words[i];
+		event->attr.bp_len = sizeof(proof_words[i]);
+		/* Without a period, arm64 does not step over the access that it trapped. */
+		event->attr.sample_period = 1;
+	}
+}
+
+static int list_built_in(const char *name, struct event_list *list, struct error *err)
+{
+	if (!strcmp(name, "sw"))
+		return spec_parse(
+			"page-faults,minor-faults,major-faults,context-switches,cpu-migrations",
+			NULL, list, err);
+	if (!strcmp(name, "tracepoint"))
+		return spec_parse("sched:sched_switch", NULL, list, err);
+	if (!strcmp(name, "msr"))
+		return spec_parse("msr/tsc/", NULL, list, err);
+	if (!strcmp(name, "hw"))
+		generic_list(PERF_TYPE_HARDWARE, list);
+	else if (!strcmp(name, "cache"))
+		generic_list(PERF_TYPE_HW_CACHE, list);
+	else if (!strcmp(name, "breakpoint"))
+		list_breakpoints(list);
+	else
+		return error_set(err, "there is no event set \"%s\"", name);
+	return 0;
+}
+
+/* Drops what this machine cannot count. If that is everything, gives the first one's reason. */
+static int keep_countable(const struct machine *machine, struct event_list *list, struct error *err)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < list->count; i++) {
+		struct event event = list->events[i];
+		struct perf_event_attr attr;
+		int fd;
+
+		machine_adapt(machine, &event);
+		attr = event.attr;
+		attr.disabled = 1;
+		fd = event_open(&attr, 0, -1, -1, 0);
+		if (fd >= 0) {
+			close(fd);
+			list->events[kept++] = event;
+		} else if (!i) {
+			event_explain(&event, -fd, 0, 0, err);
+		}
+	}
+	list->count = kept;
+	return kept ? 0 : -1;
+}
+
+static int fill(const struct machine *machine, struct event_set *set)
+{
+	const char *spec = dict_get(&machine->plan->event_sets, set->name);
+
+	if (!spec)
+		return list_built_in(set->name, &set->list, &set->absence) ||
+		       keep_countable(machine, &set->list, &set->absence);
+	if (spec_parse(spec, NULL, &set->list, &set->absence))
+		return -1;
+	for (size_t i = 0; i < set->list.count; i++)
+		event_aim(&set->list.events[i].attr, machine->pmu_type);
+	return 0;
+}
+
+const struct event_set *set_resolve(struct machine *machine, const char *name)
+{
+	struct event_set *set;
+
+	for (size_t i = 0; i < machine->set_count; i++) {
+		if (!strcmp(machine->sets[i].name, name))
+			return &machine->sets[i];
+	}
+	set = ARRAY_PUSH(machine->sets, machine->set_count);
+	set->name = xstrdup(name);
+	if (fill(machine, set))
+		event_list_free(&set->list);
+	return set;
+}
+
+void set_describe(const struct machine *machine, const struct event_set *set, struct strbuf *out)
+{
+	const char *spec = dict_get(&machine->plan->event_sets, set->name);
+
+	if (spec) {
+		strbuf_addstr(out, spec);
+		return;
+	}
+	for (size_t i = 0; i < set->list.count; i++)
+		strbuf_addf(out, "%s%s%s", i ? "," : "", set->list.events[i].name,
+			    machine->user_only ? ":u" : "");
+}
