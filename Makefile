@@ -107,6 +107,19 @@ clean: ## remove the build
 
 # --- Measuring ---
 
+# Paths and patterns reach recipes through the environment, so they stay text.
+export KERNEL CONFIG RESULTS SITE CASE
+STORE_FLAGS = --results "$$RESULTS" $(if $(CONFIG),--config "$$CONFIG")
+RUN = $(O)/perfcost run $(STORE_FLAGS) $(if $(KERNEL),--kernel "$$KERNEL") \
+	$(if $(CASE),--case "$$CASE") $(ARGS)
+
+bench: all ## measure, compare and draw; takes KERNEL=, CONFIG=, CASE= and ARGS= for "run"
+	@scripts/deps.sh check graphs
+	$(Q)$(RUN); status=$$?; [ $$status -le 2 ] || exit $$status; \
+	[ $$status -eq 0 ] || [ -z "$$KERNEL" -a -d "$$RESULTS" ] || exit $$status; \
+	echo; $(O)/perfcost compare --latest $(STORE_FLAGS) || [ $$? -eq 1 ] || status=2; \
+	echo; $(O)/perfcost report --results "$$RESULTS" --out "$$SITE" && exit $$status
+
 # --- Testing ---
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))
@@ -163,6 +176,6 @@ lint: $(TIDY_STAMPS) ## run clang-format, clang-tidy and shellcheck
 format: ## reformat the C sources
 	$(Q)clang-format -i $(ALL_C)
 
-.PHONY: all help deps clean test test-slow selfbench lint format
+.PHONY: bench all help deps clean test test-slow selfbench lint format
 
 endif

@@ -3,18 +3,8 @@
 #define HARNESS_SWEEP_MEASURE_H
 
 #include "harness/store/run.h"
+#include "harness/sweep/workload.h"
 #include "harness/targets/target.h"
-
-/* What to measure. It borrows everything, and zero means the default. */
-struct workload {
-	const struct strvec *cases; /* full names, as from select_cases() */
-	const struct dict *event_sets; /* as from select_event_sets() */
-	const char *clock;
-	int rounds;
-	int samples;
-	bool quick;
-	bool raw;
-};
 
 /* A kernel made ready for its target. Set the first four fields and zero the rest. */
 struct subject {
@@ -28,9 +18,14 @@ struct subject {
 	struct kernel kernel; /* zeroed without a source */
 };
 
+/* Finds the target, and checks that it suits the kernel. It is quick, and changes nothing. */
+int subject_find_target(struct subject *subject, const struct config *config, struct error *err);
 /* Finds the target and prepares the kernel. The caller closes it, after a failure too. */
 int subject_open(struct subject *subject, const struct config *config, struct error *err);
 void subject_close(struct subject *subject);
+
+/* Its name in the store and in messages. */
+const char *subject_name(const struct subject *subject);
 
 /* The visit that a target needs for @subject, less its dir, plan and stream. */
 struct visit subject_visit(const struct subject *subject);

@@ -11,6 +11,8 @@
  * isolated if there is one, else not CPU 0. Moves this process off that core where it can.
  */
 int cpu_reserve(int wanted, int *cpu, struct error *err);
+/* Gives this process its CPUs back, so that a build that follows can use them all. */
+void cpu_unreserve(void);
 
 /* Binds one thread of any process to @cpu, and checks that it took. */
 int cpu_bind_thread(pid_t tid, int cpu, struct error *err);

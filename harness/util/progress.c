@@ -87,6 +87,8 @@ void progress_note(struct progress *progress, const char *fmt, ...)
 	va_start(args, fmt);
 	text = xvasprintf(fmt, args);
 	va_end(args);
+	if (progress->shared)
+		strbuf_addstr(&out, ERASE_LINE);
 	for (rest = text; rest;) {
 		char *line = strsep(&rest, "\n");
 		char *shown;

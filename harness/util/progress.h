@@ -12,6 +12,7 @@
 struct progress {
 	FILE *stream;
 	bool live; /* a terminal, where the status line is drawn */
+	bool shared; /* another process draws it there */
 	bool drawn;
 	double drawn_at;
 	char context[256];

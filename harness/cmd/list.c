@@ -1,0 +1,84 @@
+#include "common/text.h"
+#include "harness/cmd/selection.h"
+#include "harness/command.h"
+#include "harness/sweep/measure.h"
+#include "harness/sweep/summary.h"
+
+static struct {
+	const char *config;
+	struct selection selection;
+	bool unchecked;
+} args;
+
+static const struct option_spec options[] = {
+	OPT("config", OPTION_TEXT, &args.config, "FILE",
+	    "for its event sets (default: " DEFAULT_CONFIG ")"),
+	SELECTION_OPTIONS(args.selection),
+	OPT("unchecked", OPTION_FLAG, &args.unchecked, NULL,
+	    "include the cases that this machine would skip"),
+	{ 0 },
+};
+
+/* Sets each case up on the running kernel, without measuring it. */
+static int list_possible(const struct workload *workload, struct progress *progress,
+			 struct error *err)
+{
+	struct subject subject = { .cpu = -1 };
+	struct strvec caveats = { 0 };
+	struct pool pool = { 0 };
+	struct run run = { 0 };
+	int result = subject_open(&subject, NULL, err) ||
+		     subject_measure(&subject, workload, NULL, &run, NULL, err);
+
+	if (result && err->kind != ERROR_INTERRUPTED)
+		error_set(err,
+			  "%s\n\"perfcost list --unchecked\" lists the cases without trying them",
+			  err->text);
+	if (!result) {
+		pool_add(&pool, &run);
+		summary_caveats(&pool, &caveats);
+		for (size_t i = 0; i < run.count; i++) {
+			if (run.results[i].status != STATUS_SKIPPED)
+				puts(run.results[i].name);
+		}
+		fflush(stdout);
+	}
+	for (size_t i = 0; i < caveats.count; i++)
+		progress_note(progress, "%s", caveats.items[i]);
+	strvec_free(&caveats);
+	pool_free(&pool);
+	run_free(&run);
+	subject_close(&subject);
+	return -result;
+}
+
+static int cmd_list(const struct strvec *operands, struct progress *progress, struct error *err)
+{
+	struct config config = { 0 };
+	struct dict event_sets = { 0 };
+	struct strvec cases = { 0 };
+	const struct workload workload = { &cases, &event_sets, .rounds = 1, .dry = true };
+	int result = config_load(&config, args.config, err) ||
+		     select_event_sets(&args.selection, &config, &event_sets, err) ||
+		     select_cases(&args.selection, &event_sets, &cases, err);
+
+	if (!result && !args.unchecked)
+		result = !!list_possible(&workload, progress, err);
+	for (size_t i = 0; !result && args.unchecked && i < cases.count; i++)
+		puts(cases.items[i]);
+	strvec_free(&cases);
+	dict_free(&event_sets);
+	config_free(&config);
+	return -result;
+}
+
+static const struct command list_command = {
+	.name = "list",
+	.summary = "show the cases that would run",
+	.usage = "[OPTION]...",
+	.about = "Prints the cases that \"perfcost run\" would measure on the running kernel, one\n"
+		 "to a line. What this machine would skip is summed up on standard error.",
+	.options = options,
+	.run = cmd_list,
+};
+COMMAND(list_command);

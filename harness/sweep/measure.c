@@ -1,0 +1,222 @@
+#include "harness/sweep/measure.h"
+
+#include "common/env.h"
+#include "common/io.h"
+#include "harness/sweep/collect.h"
+#include "harness/sweep/reuse.h"
+#include "harness/util/file.h"
+#include "harness/util/hash.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+int subject_find_target(struct subject *subject, const struct config *config, struct error *err)
+{
+	bool has_source = kernel_spec_has_source(&subject->spec);
+	const char *name = subject->spec.target;
+
+	if (!name)
+		name = has_source ? "exact" : "native";
+	if (target_find(name, config, &subject->target, &subject->host, err))
+		return -1;
+	if (has_source && !subject->target->boots)
+		return error_set(
+			err,
+			"the target \"%s\" measures the running kernel and cannot boot another; use the target exact or kvm, or a lab host",
+			name);
+	if (!has_source && !subject->target->running)
+		return error_set(
+			err,
+			"the target \"%s\" needs a kernel to boot; give --kernel PATH, or image, apt or git in kernels.conf",
+			name);
+	if (!has_source && subject->spec.append)
+		return error_set(
+			err,
+			"kernel arguments cannot be added to a kernel that is running already; name a kernel to boot, or drop \"%s\"",
+			subject->spec.append);
+	return 0;
+}
+
+int subject_open(struct subject *subject, const struct config *config, struct error *err)
+{
+	if (subject_find_target(subject, config, err))
+		return -1;
+	if (!kernel_spec_has_source(&subject->spec))
+		return 0;
+	return kernel_prepare(&subject->kernel, &subject->spec, subject->progress, err);
+}
+
+void subject_close(struct subject *subject)
+{
+	kernel_free(&subject->kernel);
+}
+
+const char *subject_name(const struct subject *subject)
+{
+	if (subject->spec.name)
+		return subject->spec.name;
+	return dict_get_or(&subject->kernel.env, ENV_RELEASE,
+			   subject->host ? subject->host->name : "host");
+}
+
+struct visit subject_visit(const struct subject *subject)
+{
+	return (struct visit){
+		.kernel = kernel_spec_has_source(&subject->spec) ? &subject->kernel : NULL,
+		.append = subject->spec.append,
+		.host = subject->host,
+		.cpu = subject->cpu,
+		.tune = subject->tune,
+		.progress = subject->progress,
+	};
+}
+
+/* A failed visit makes no run, so its log goes to the cache: the last one of each kernel. */
+static void keep_console_log(const struct subject *subject, const char *dir, struct error *err)
+{
+	char *log = path_join(dir, "console.log");
+	struct error ignored;
+	char *logs = file_exists(log) ? dir_cache("logs", &ignored) : NULL;
+
+	if (logs) {
+		char *name = path_component(subject_name(subject));
+		char *kept = xasprintf("%s/%s.console.log", logs, name);
+
+		if (!file_copy(log, kept, &ignored))
+			error_as(err, err->kind, "%.3000s\nconsole log: %s", err->text, kept);
+		free(kept);
+		free(name);
+	}
+	free(logs);
+	free(log);
+}
+
+static int visit_in(const struct subject *subject, const char *dir, struct plan *plan,
+		    struct stream *stream, struct error *err)
+{
+	struct visit visit = subject_visit(subject);
+
+	visit.dir = dir;
+	visit.plan = plan;
+	visit.stream = stream;
+	if (!subject->target->run(&visit, err))
+		return 0;
+	if (err->kind != ERROR_INTERRUPTED)
+		keep_console_log(subject, dir, err);
+	return -1;
+}
+
+int subject_run_plan(const struct subject *subject, struct plan *plan, struct stream *stream,
+		     struct error *err)
+{
+	struct scratch scratch = { 0 };
+	int result = scratch_open(&scratch, NULL, err) ||
+		     visit_in(subject, scratch.path, plan, stream, err);
+
+	scratch_close(&scratch);
+	return -result;
+}
+
+static int hash_plan(const struct subject *subject, const struct plan *plan, struct dict *env,
+		     struct error *err)
+{
+	bool boots = kernel_spec_has_source(&subject->spec);
+	char *microbench = target_microbench(boots ? subject->kernel.arch : ARCH_HOST, err);
+	struct strbuf text = { 0 };
+	struct hash program;
+	int result = !microbench || hash_file(microbench, &program, err);
+
+	if (!result) {
+		strbuf_addstr(&text, program.hex);
+		plan_format(plan, &text);
+		dict_setf(env, ENV_PLAN, "%.16s", hash_text(text.data).hex);
+	}
+	strbuf_free(&text);
+	free(microbench);
+	return -result;
+}
+
+/* What is known of a run before the visit. */
+static int describe(const struct subject *subject, const struct workload *workload,
+		    struct plan *plan, struct dict *env, struct error *err)
+{
+	const struct target *target = subject->target;
+	struct visit visit = subject_visit(subject);
+
+	dict_merge(env, &subject->kernel.env);
+	dict_set(env, ENV_TARGET, target->name);
+	if (subject->spec.append && *subject->spec.append)
+		dict_set(env, ENV_APPEND, subject->spec.append);
+	if (workload->sweep_id && visit.kernel && !target->exact)
+		dict_set(env, ENV_SWEEP, workload->sweep_id);
+	visit.plan = plan;
+	if (hash_plan(subject, plan, env, err))
+		return -1;
+	return target->describe ? target->describe(&visit, env, err) : 0;
+}
+
+static int collect(const struct subject *subject, struct plan *plan, struct draft *draft,
+		   struct run *run, struct error *err)
+{
+	struct collector collector = { plan, run, draft, run->kernel, subject->progress };
+	struct stream stream = { collector_take, &collector };
+	int result;
+
+	if (!subject->target->exact)
+		workload_shuffle(plan, (uint64_t)(io_now_seconds() * 1e9) ^ (uint64_t)getpid());
+	if (draft)
+		result = visit_in(subject, draft->folder.path, plan, &stream, err);
+	else
+		result = subject_run_plan(subject, plan, &stream, err);
+	if (!result)
+		result = collector_finish(&collector, dict_get_or(&stream.env, ENV_CLOCK, "ticks"),
+					  err);
+	dict_merge(&run->env, &stream.env);
+	collector_free(&collector);
+	stream_free(&stream);
+	return result;
+}
+
+static int make_run(const struct subject *subject, struct plan *plan, const struct dict *known,
+		    const char *results_dir, struct run *run, struct error *err)
+{
+	struct draft draft = { 0 };
+	int result = results_dir ? draft_open(&draft, results_dir, err) : 0;
+
+	run->kernel = xstrdup(subject_name(subject));
+	if (!result)
+		result = collect(subject, plan, results_dir ? &draft : NULL, run, err);
+	dict_merge(&run->env, known);
+	if (!result && results_dir)
+		result = draft_commit(&draft, run, err);
+	draft_close(&draft);
+	return result;
+}
+
+int subject_measure(const struct subject *subject, const struct workload *workload,
+		    const char *results_dir, struct run *run, bool *reused, struct error *err)
+{
+	bool exact = subject->target->exact;
+	struct dict known = { 0 };
+	struct plan plan = { 0 };
+	bool found = false;
+	int result;
+
+	if (exact && workload->clock)
+		return error_set(
+			err,
+			"the exact target counts instructions and has no clock to choose; drop --clock");
+	workload_plan(workload, exact, &plan);
+	result = describe(subject, workload, &plan, &known, err);
+	if (!result && results_dir && (exact || dict_get(&known, ENV_SWEEP)))
+		found = reuse_find(results_dir, subject_name(subject), &known,
+				   workload->reused_before, run);
+	if (!result && !found)
+		result = make_run(subject, &plan, &known, results_dir, run, err);
+	if (reused)
+		*reused = found;
+	plan_free(&plan);
+	dict_free(&known);
+	return result;
+}

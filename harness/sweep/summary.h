@@ -1,0 +1,13 @@
+/* What "perfcost run" says about what it has just measured. */
+#ifndef HARNESS_SWEEP_SUMMARY_H
+#define HARNESS_SWEEP_SUMMARY_H
+
+#include "harness/analysis/pool.h"
+
+/* One kernel in some detail, or several with a line each. */
+void summary_format(const struct pool *pools, size_t count, struct strbuf *out);
+
+/* A line for each reason why cases were skipped or failed, and for what limits the figures. */
+void summary_caveats(const struct pool *pool, struct strvec *lines);
+
+#endif

@@ -1,0 +1,251 @@
+#include "harness/sweep/sweep.h"
+
+#include "common/io.h"
+#include "harness/sweep/journal.h"
+#include "harness/sweep/workers.h"
+#include "harness/util/file.h"
+#include "harness/util/interrupt.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Kernels that share a place to run, and so take turns there. */
+struct lane {
+	size_t *members;
+	size_t count;
+};
+
+struct lanes {
+	struct sweep *sweep;
+	struct lane *items;
+	size_t count;
+};
+
+struct sweep {
+	const struct sweep_request *request;
+	struct subject *subjects;
+	struct swept *outcomes; /* shared with the workers */
+	struct journal journal;
+	struct lanes local; /* timed on this machine: one lane, with nothing else running */
+	struct lanes exact; /* a lane each */
+	struct lanes hosts; /* a lane for each host */
+};
+
+static const char *label_of(const struct subject *subject)
+{
+	const struct kernel_spec *spec = &subject->spec;
+
+	if (spec->name || subject->kernel.env.count || !kernel_spec_has_source(spec))
+		return subject_name(subject);
+	return NULL;
+}
+
+static void note_failure(struct sweep *sweep, size_t index, const struct error *err)
+{
+	const char *label = label_of(&sweep->subjects[index]);
+
+	sweep->outcomes[index].failed = true;
+	if (err->kind != ERROR_INTERRUPTED)
+		progress_note(sweep->request->progress, "perfcost: %s%s%s", label ? label : "",
+			      label ? ": " : "", err->text);
+}
+
+static void note_run(const struct sweep *sweep, size_t index, bool reused, double seconds)
+{
+	const struct sweep_request *request = sweep->request;
+	const struct swept *outcome = &sweep->outcomes[index];
+	char which[48] = "";
+
+	if (request->runs > 1)
+		snprintf(which, sizeof(which), "run %u of %d ", outcome->runs, request->runs);
+	if (reused)
+		progress_note(request->progress, "%s: %sreused from the store", outcome->name,
+			      which);
+	else if (request->runs > 1 || request->kernel_count > 1)
+		progress_note(request->progress, "%s: %smeasured in %s", outcome->name, which,
+			      progress_duration(seconds));
+}
+
+static void count_run(struct swept *outcome, const char *path)
+{
+	const char *slash = strrchr(path, '/');
+
+	snprintf(outcome->folder, sizeof(outcome->folder), "%.*s", (int)(slash - path), path);
+	snprintf(outcome->run_ids[outcome->runs], sizeof(outcome->run_ids[0]), "%s", slash + 1);
+	outcome->runs++;
+}
+
+static int visit_once(struct sweep *sweep, size_t index, struct error *err)
+{
+	const struct sweep_request *request = sweep->request;
+	struct subject *subject = &sweep->subjects[index];
+	struct swept *outcome = &sweep->outcomes[index];
+	struct workload workload = request->workload;
+	double started = io_now_seconds();
+	struct run run = { 0 };
+	bool reused;
+	int result;
+
+	if (!outcome->runs && subject_open(subject, request->config, err))
+		return -1;
+	snprintf(outcome->name, sizeof(outcome->name), "%s", subject_name(subject));
+	workload.sweep_id = sweep->journal.id;
+	workload.reused_before = request->fresh ? SIZE_MAX : outcome->runs;
+	result = subject_measure(subject, &workload, request->results_dir, &run, &reused, err);
+	if (!result) {
+		count_run(outcome, run.path);
+		note_run(sweep, index, reused, io_now_seconds() - started);
+	}
+	run_free(&run);
+	return result;
+}
+
+/* A B A B, so that a machine that warms up or gets busy favours no kernel. */
+static void run_lane(void *context, size_t lane_index)
+{
+	const struct lanes *lanes = context;
+	const struct lane *lane = &lanes->items[lane_index];
+	struct sweep *sweep = lanes->sweep;
+	int runs = sweep->request->runs;
+
+	for (int run = 1; run <= runs; run++) {
+		if (runs > 1)
+			progress_context(sweep->request->progress, "[run %d of %d]", run, runs);
+		for (size_t i = 0; i < lane->count && !interrupt_pending(); i++) {
+			size_t index = lane->members[i];
+			struct error err;
+
+			if (!sweep->outcomes[index].failed && visit_once(sweep, index, &err))
+				note_failure(sweep, index, &err);
+		}
+	}
+}
+
+static int run_lanes(struct lanes *lanes, size_t at_once, struct error *err)
+{
+	const struct workers workers = {
+		.count = lanes->count,
+		.at_once = at_once,
+		.task = run_lane,
+		.context = lanes,
+		.label = "measuring side by side",
+		.progress = lanes->sweep->request->progress,
+	};
+
+	if (at_once > 1 && lanes->count > 1)
+		return workers_run(&workers, err);
+	for (size_t i = 0; i < lanes->count; i++)
+		run_lane(lanes, i);
+	return interrupt_check(err);
+}
+
+static struct lane *lane_for(struct sweep *sweep, const struct subject *subject)
+{
+	struct lanes *lanes = subject->host ? &sweep->hosts : &sweep->local;
+
+	if (subject->target->exact)
+		return ARRAY_PUSH(sweep->exact.items, sweep->exact.count);
+	for (size_t i = 0; i < lanes->count; i++) {
+		if (sweep->subjects[lanes->items[i].members[0]].host == subject->host)
+			return &lanes->items[i];
+	}
+	return ARRAY_PUSH(lanes->items, lanes->count);
+}
+
+static void assign_lanes(struct sweep *sweep)
+{
+	const struct sweep_request *request = sweep->request;
+
+	for (size_t i = 0; i < request->kernel_count; i++) {
+		struct subject *subject = &sweep->subjects[i];
+		struct error err;
+		struct lane *lane;
+
+		*subject = (struct subject){ request->kernels[i], request->cpu, request->tune,
+					     request->progress };
+		if (subject_find_target(subject, request->config, &err)) {
+			note_failure(sweep, i, &err);
+			continue;
+		}
+		lane = lane_for(sweep, subject);
+		*ARRAY_PUSH(lane->members, lane->count) = i;
+	}
+}
+
+static void open_journal(struct sweep *sweep)
+{
+	const struct sweep_request *request = sweep->request;
+	char *store = path_absolute(NULL, request->results_dir);
+	struct strbuf key = { 0 };
+	bool needed = false;
+
+	strbuf_addf(&key, "%s\n%d\n", store, request->runs);
+	for (size_t i = 0; i < request->kernel_count; i++) {
+		const struct subject *subject = &sweep->subjects[i];
+
+		strbuf_addf(&key, "%s\n", subject_name(subject));
+		needed |= subject->target && !subject->target->exact &&
+			  kernel_spec_has_source(&subject->spec);
+	}
+	if (needed && !request->fresh)
+		journal_open(&sweep->journal, key.data);
+	strbuf_free(&key);
+	free(store);
+}
+
+static void lanes_free(struct lanes *lanes)
+{
+	for (size_t i = 0; i < lanes->count; i++)
+		free(lanes->items[i].members);
+	free(lanes->items);
+}
+
+/* Returns whether every kernel has all its runs. */
+static bool settle(struct sweep *sweep, bool ran_to_end)
+{
+	const struct sweep_request *request = sweep->request;
+	bool complete = true;
+
+	for (size_t i = 0; i < request->kernel_count; i++) {
+		struct swept *outcome = &sweep->outcomes[i];
+		struct error err;
+
+		if (outcome->runs < (unsigned int)request->runs && !outcome->failed && ran_to_end) {
+			error_set(&err, "its worker process died; run the command again to resume");
+			note_failure(sweep, i, &err);
+		}
+		complete &= outcome->runs == (unsigned int)request->runs;
+		subject_close(&sweep->subjects[i]);
+	}
+	return complete;
+}
+
+int sweep_run(const struct sweep_request *request, struct swept *outcomes, struct error *err)
+{
+	size_t bytes = request->kernel_count * sizeof(*outcomes);
+	struct sweep sweep = {
+		.request = request,
+		.outcomes = workers_share(bytes, err),
+		.local.sweep = &sweep,
+		.exact.sweep = &sweep,
+		.hosts.sweep = &sweep,
+	};
+	int result;
+
+	if (!sweep.outcomes)
+		return -1;
+	sweep.subjects = xcalloc(request->kernel_count, sizeof(*sweep.subjects));
+	assign_lanes(&sweep);
+	open_journal(&sweep);
+	result = run_lanes(&sweep.local, 1, err) ||
+		 run_lanes(&sweep.exact, (size_t)request->jobs, err) ||
+		 run_lanes(&sweep.hosts, SIZE_MAX, err);
+	journal_close(&sweep.journal, settle(&sweep, !result));
+	memcpy(outcomes, sweep.outcomes, bytes);
+	workers_unshare(sweep.outcomes, bytes);
+	lanes_free(&sweep.local);
+	lanes_free(&sweep.exact);
+	lanes_free(&sweep.hosts);
+	free(sweep.subjects);
+	return -result;
+}
