@@ -49,7 +49,8 @@ static void make_console_raw(void)
 static int check_perf_event(struct error *err)
 {
 	if (syscall(SYS_perf_event_open, NULL, 0, -1, -1, 0) < 0 && errno == ENOSYS)
-		return error_set(err, "this kernel has no perf_event; build it with CONFIG_PERF_EVENTS=y");
+		return error_set(
+			err, "this kernel has no perf_event; build it with CONFIG_PERF_EVENTS=y");
 	return 0;
 }
 
