@@ -142,6 +142,12 @@ static int sample_timed(const struct bench *bench, struct trial *trial, struct s
 	return sample_warm(bench, trial, &warmup, &stint, samples, err);
 }
 
+void sampler_prepare_cold(struct trial *trial)
+{
+	/* The window's own page is no part of the call. */
+	window_calls(&trial->timer, NULL, 0);
+}
+
 int sampler_run(const struct bench *bench, struct trial *trial, struct samples *samples,
 		struct error *err)
 {
@@ -151,8 +157,7 @@ int sampler_run(const struct bench *bench, struct trial *trial, struct samples *
 
 	samples->steady = trial->machine->timer.kind == CLOCK_KIND_INSNS && !trial->fixed_samples;
 	if (trial->cold) {
-		/* The window's own page is no part of the call. */
-		window_calls(&trial->timer, NULL, 0);
+		sampler_prepare_cold(trial);
 		if (take(bench, trial, 1, &samples->values[samples->count], err))
 			return -1;
 		samples->count++;

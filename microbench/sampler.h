@@ -17,6 +17,8 @@ struct samples {
 /* Takes the samples of a trial that is set up, and appends them. */
 int sampler_run(const struct bench *bench, struct trial *trial, struct samples *samples,
 		struct error *err);
+/* What sampler_run() does before a cold sample. */
+void sampler_prepare_cold(struct trial *trial);
 /* Whether a cold case, which takes one sample per process, needs another process. */
 bool sampler_wants_cold(const struct samples *samples);
 /* Sorts the samples, and sets the status, count and figures. Adds to @note if unstable. */

@@ -1,0 +1,40 @@
+/* Which kernel functions a case's cost is spent in. */
+#ifndef HARNESS_EXPLAIN_EXPLAIN_H
+#define HARNESS_EXPLAIN_EXPLAIN_H
+
+#include "harness/explain/profile.h"
+#include "harness/sweep/measure.h"
+
+/* It borrows everything. Only @case_name is needed. */
+struct explain_request {
+	const char *case_name; /* in full */
+	const struct dict *event_sets; /* as from select_event_sets() */
+	bool lines; /* source lines too, which needs a vmlinux with debug info */
+};
+
+/*
+ * A subject with an image is stepped in the exact guest, whatever its target. One without
+ * is sampled on its target. The caller frees @profile, after a failure too.
+ */
+int explain_profile(const struct subject *subject, const struct explain_request *request,
+		    struct profile *profile, struct error *err);
+
+/* Starts zeroed. */
+struct difference {
+	struct profile before;
+	struct profile after;
+};
+
+/* The caller frees @difference, after a failure too. */
+int explain_difference(const struct subject *before, const struct subject *after,
+		       const struct explain_request *request, struct difference *difference,
+		       struct error *err);
+void difference_free(struct difference *difference);
+
+/* Appends a plain-text table of at most 76 columns: the functions that changed, largest first. */
+void difference_format(const struct difference *difference, struct strbuf *out);
+/* Stores it for the site. Only for kernels that were stepped. */
+int difference_save(const struct difference *difference, const char *case_name,
+		    const char *results_dir, struct error *err);
+
+#endif

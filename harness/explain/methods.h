@@ -1,0 +1,13 @@
+/* The two ways to a profile. Each fills in its unit, its tallies and its notes. */
+#ifndef HARNESS_EXPLAIN_METHODS_H
+#define HARNESS_EXPLAIN_METHODS_H
+
+#include "harness/explain/explain.h"
+
+/* @plan holds the case and its event sets. */
+int stepping_profile(const struct subject *subject, struct plan *plan, bool lines,
+		     struct profile *profile, struct error *err);
+int sampling_profile(const struct subject *subject, struct plan *plan, struct profile *profile,
+		     struct error *err);
+
+#endif

@@ -1,0 +1,34 @@
+/* Where one call of a case spends its cost, on one kernel. */
+#ifndef HARNESS_EXPLAIN_PROFILE_H
+#define HARNESS_EXPLAIN_PROFILE_H
+
+#include "common/address.h"
+#include "harness/explain/symbols.h"
+#include "harness/explain/tally.h"
+
+#define STACK_SEPARATOR ';'
+
+/* Starts zeroed; owns everything in it. Each tally adds up to @total. */
+struct profile {
+	char *kernel; /* its name */
+	char *identity; /* ENV_IDENTITY, or NULL */
+	const char *unit; /* static */
+	bool stepped; /* every instruction was seen, and calls are known; else it was sampled */
+	double total;
+	struct tally functions; /* a function's own cost, without that of its callees */
+	struct tally stacks; /* the same by call path, as in "outer;inner" */
+	struct tally lines; /* by "function file:line"; empty unless asked for */
+	struct strvec notes; /* sentences that a reader needs */
+};
+
+/* Adds the instructions of @trace, in the order executed, and works out who called whom. */
+void profile_add_trace(struct profile *profile, const struct addresses *trace,
+		       struct symbols *symbols);
+/* Adds one sample, whose call chain starts at the innermost frame. */
+void profile_add_sample(struct profile *profile, const struct addresses *chain, double cost,
+			struct symbols *symbols);
+/* Adds a cost that belongs to no function, under a name in brackets. */
+void profile_add_other(struct profile *profile, const char *name, double cost);
+void profile_free(struct profile *profile);
+
+#endif

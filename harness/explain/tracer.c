@@ -1,0 +1,158 @@
+#include "harness/explain/tracer.h"
+
+#include "common/env.h"
+#include "harness/explain/gdb.h"
+#include "harness/guest/exact.h"
+#include "harness/util/binary.h"
+#include "microbench/jobs/trace.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define STEPS_PER_STATUS 1000
+
+struct tracer {
+	struct gdb gdb;
+	struct addresses marks; /* by enum trace_mark */
+	struct addresses edges; /* each instruction that opens or closes a window */
+	struct addresses *trace;
+};
+
+static void read_addresses(const struct binary *binary, const char *section, struct addresses *list)
+{
+	size_t size;
+	const char *bytes = binary_section(binary, section, &size);
+
+	for (size_t at = 0; at + sizeof(uint64_t) <= size; at += sizeof(uint64_t)) {
+		uint64_t address;
+
+		memcpy(&address, bytes + at, sizeof(address));
+		addresses_push(list, address);
+	}
+}
+
+static int read_microbench(struct tracer *tracer, enum arch arch, struct error *err)
+{
+	char *path = target_microbench(arch, err);
+	struct binary binary = { 0 };
+	int result = path ? binary_open(&binary, path, err) : -1;
+
+	if (!result) {
+		read_addresses(&binary, TRACE_MARKS_SECTION, &tracer->marks);
+		read_addresses(&binary, TRACE_EDGES_SECTION, &tracer->edges);
+		if (tracer->marks.count != TRACE_MARK_COUNT)
+			result = error_set(
+				err,
+				"%s cannot be traced; build or install it together with perfcost",
+				path);
+	}
+	binary_close(&binary);
+	free(path);
+	return result;
+}
+
+static bool at_edge(const struct tracer *tracer)
+{
+	for (size_t i = 0; i < tracer->edges.count; i++) {
+		if (tracer->edges.items[i] == tracer->gdb.pc)
+			return true;
+	}
+	return false;
+}
+
+/* From the edge that opens a window, which counts, to just after the one that closes it. */
+static int step_window(struct tracer *tracer, struct error *err)
+{
+	const struct visit *visit = tracer->gdb.guest->visit;
+	struct addresses *trace = tracer->trace;
+
+	do {
+		if (trace->count == TRACER_STEPS_MAX)
+			return error_set(err,
+					 "its window is too long to step: over %d instructions",
+					 TRACER_STEPS_MAX);
+		if (!(trace->count % STEPS_PER_STATUS))
+			progress_status(visit->progress, "stepping %s: %zu instructions",
+					dict_get_or(&visit->kernel->env, ENV_RELEASE, "the kernel"),
+					trace->count);
+		addresses_push(trace, tracer->gdb.pc);
+		if (gdb_step(&tracer->gdb, err))
+			return -1;
+	} while (tracer->gdb.pc && !at_edge(tracer));
+	return gdb_step(&tracer->gdb, err);
+}
+
+/* Only the windows are stepped: what a sample does around them can be far longer. */
+static int follow_sample(struct tracer *tracer, struct error *err)
+{
+	struct addresses stops = { 0 };
+	int result;
+
+	for (size_t i = 0; i < tracer->edges.count; i++)
+		addresses_push(&stops, tracer->edges.items[i]);
+	addresses_push(&stops, tracer->marks.items[TRACE_MARK_END]);
+	addresses_free(tracer->trace);
+	do
+		result = gdb_run_to(&tracer->gdb, &stops, err);
+	while (!result && at_edge(tracer) && !(result = step_window(tracer, err)));
+	addresses_free(&stops);
+	return result;
+}
+
+static int send_addresses(struct tracer *tracer, struct error *err)
+{
+	uint64_t buffer = tracer->gdb.argument;
+	struct addresses unique = { 0 };
+	uint64_t count;
+	int result;
+
+	addresses_add_kernel(&unique, tracer->trace);
+	count = unique.count;
+	if (count > TRACE_ADDRESSES_MAX)
+		result = error_set(err,
+				   "it runs through over %d addresses; give the kernel's vmlinux",
+				   TRACE_ADDRESSES_MAX);
+	else
+		result = gdb_write_words(&tracer->gdb, buffer, &count, 1, err) ||
+			 gdb_write_words(&tracer->gdb, buffer + sizeof(count), unique.items, count,
+					 err);
+	addresses_free(&unique);
+	return result ? -1 : 0;
+}
+
+static int follow_job(struct tracer *tracer, bool ask_names, struct error *err)
+{
+	uint64_t between[] = { tracer->marks.items[TRACE_MARK_BEGIN],
+			       tracer->marks.items[TRACE_MARK_SYMBOLS] };
+	const struct addresses stops = { between, ARRAY_SIZE(between) };
+	struct gdb *gdb = &tracer->gdb;
+
+	if (gdb_allow_interrupts(gdb, err))
+		return -1;
+	for (;;) {
+		if (gdb_run_to(gdb, &stops, err))
+			return -1;
+		if (gdb->pc != tracer->marks.items[TRACE_MARK_BEGIN])
+			break;
+		if (follow_sample(tracer, err))
+			return -1;
+	}
+	if ((ask_names && send_addresses(tracer, err)) || gdb_resume(gdb, err))
+		return -1;
+	return guest_wait(gdb->guest, err);
+}
+
+int tracer_run(const struct visit *visit, bool ask_names, struct addresses *trace,
+	       struct error *err)
+{
+	struct tracer tracer = { .trace = trace };
+	struct guest guest = exact_guest(visit);
+	bool failed = read_microbench(&tracer, visit->kernel->arch, err) ||
+		      gdb_start(&tracer.gdb, &guest, err) || follow_job(&tracer, ask_names, err);
+	int result = guest_stop(&guest, failed ? -1 : 0, err);
+
+	gdb_close(&tracer.gdb);
+	addresses_free(&tracer.marks);
+	addresses_free(&tracer.edges);
+	return result;
+}
