@@ -263,7 +263,7 @@ static int fail_unknown_term(struct terms *terms, const struct word *key)
 
 	if (terms->pmu)
 		pmu_list_entries(terms->sysfs, terms->pmu, "format", &names);
-	strvec_split(&names, COMMON_TERMS + (terms->pmu ? 0 : strlen("config")), " ");
+	strvec_split(&names, &COMMON_TERMS[terms->pmu ? 0 : strlen("config")], " ");
 	listed = names.count;
 	if (terms->pmu)
 		pmu_list_entries(terms->sysfs, terms->pmu, "events", &names);
