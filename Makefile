@@ -157,6 +157,34 @@ test-slow: $(TEST_PROGRAMS) ## run the tests that build kernels, kexec and fuzz
 selfbench: all ## measure perfcost against its own speed and memory targets
 	@BUILD='$(abspath $(O))' tests/selfbench/run.sh $(T)
 
+# --- Fuzzing ---
+
+FUZZERS := $(patsubst tests/fuzz/%.c,$(O)/fuzzers/%,$(wildcard tests/fuzz/*.c))
+FUZZ_CC := clang $(SANITIZE) -fsanitize=fuzzer
+# Only the parsers are instrumented. What else they call comes from the ordinary build.
+FUZZED_SOURCES := $(wildcard common/case.c common/plan.c common/record.c common/strbuf.c \
+	common/text.c microbench/events/*.c harness/store/csv*.c harness/store/encoding.c \
+	harness/store/rows.c harness/analysis/pool.c harness/exchange/weaver_file.c \
+	harness/kernels/image.c harness/targets/stream.c)
+UNFUZZED_SOURCES := $(filter-out %/main.c $(FUZZED_SOURCES),$(HARNESS_SOURCES))
+$(eval $(call compile_rules,fuzz,$(FUZZ_CC) $(LIBRARY_FLAGS)))
+
+$(O)/fuzz/all.a: $(call objects,fuzz,$(FUZZED_SOURCES)) $(call objects,obj,$(UNFUZZED_SOURCES))
+	@rm -f $@
+	$(Q)$(AR) qcsT $@ $^
+
+$(O)/fuzzers/%: $(O)/fuzz/tests/fuzz/%.o $(O)/fuzz/all.a
+	$(say) LINK $@
+	@mkdir -p $(@D)
+	$(Q)$(FUZZ_CC) -o $@ $^ $(LIBRARIES)
+.SECONDARY: $(call objects,fuzz,$(wildcard tests/fuzz/*.c))
+
+test-slow: $(FUZZERS)
+
+fuzz: $(FUZZERS) ## fuzz each parser for ten minutes; T=NAME picks one
+	@BUILD='$(abspath $(O))' tests/fuzz/run.sh '$(O)/corpus' -max_total_time=600 \
+		$(or $(T),$(notdir $(FUZZERS)))
+
 # --- Linting ---
 
 ALL_C := $(sort $(shell find common harness microbench plot tests -name '*.[ch]'))
@@ -176,6 +204,6 @@ lint: $(TIDY_STAMPS) ## run clang-format, clang-tidy and shellcheck
 format: ## reformat the C sources
 	$(Q)clang-format -i $(ALL_C)
 
-.PHONY: bench all help deps clean test test-slow selfbench lint format
+.PHONY: bench all help deps clean test test-slow selfbench fuzz lint format
 
 endif

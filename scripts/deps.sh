@@ -42,6 +42,7 @@ table() {
 		tests   program:pgrep                procps              procps-ng           procps-ng
 		tests   file:/usr/bin/time           time                time                time
 		tests   program:clang                clang               clang               clang
+		tests   file:/usr/lib*/clang/*/lib/*/libclang_rt.fuzzer*.a libclang-rt-dev compiler-rt compiler-rt
 		tests   program:clang-format         clang-format        clang-tools-extra   clang
 		tests   program:clang-tidy           clang-tidy          clang-tools-extra   clang
 		tests   program:shellcheck           shellcheck          ShellCheck          shellcheck
