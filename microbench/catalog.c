@@ -116,3 +116,19 @@ void catalog_sweep(struct catalog *catalog, const struct sweep *sweep)
 		sweep_set(catalog, sweep, &set);
 	}
 }
+
+static void add_rung(struct catalog *catalog, const char *set, unsigned int n, const char *variant)
+{
+	catalog_add(catalog, SUITE_ALL, "%s/%s/%u/group%s%s", catalog->bench, set, n,
+		    variant ? "/" : "", variant ? variant : "");
+}
+
+void catalog_ladder(struct catalog *catalog, const char *variant, bool from_zero)
+{
+	if (from_zero)
+		add_rung(catalog, "sw", 0, variant);
+	for (unsigned int n = 1; n <= 32; n *= 2)
+		add_rung(catalog, "sw", n, variant);
+	for (unsigned int n = 1; n <= 8; n *= 2)
+		add_rung(catalog, "hw", n, variant);
+}

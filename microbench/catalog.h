@@ -31,4 +31,7 @@ struct sweep {
 /* Declares the sweep in the core suite, and a few of its cases in the quick one. */
 void catalog_sweep(struct catalog *catalog, const struct sweep *sweep);
 
+/* Declares, in the suite "all", one group at doubling counts, from none if @from_zero. */
+void catalog_ladder(struct catalog *catalog, const char *variant, bool from_zero);
+
 #endif

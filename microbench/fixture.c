@@ -102,7 +102,7 @@ static int judge(const struct counter *counter, uint64_t while_on, uint64_t whil
 	return 0;
 }
 
-static int prove_counting(struct fixture *fixture, struct error *err)
+int fixture_prove(struct fixture *fixture, struct error *err)
 {
 	const struct counters *counters = &fixture->counters;
 	uint64_t *start = xcalloc(3 * counters->count, sizeof(*start));
@@ -130,15 +130,18 @@ int fixture_verify(struct trial *trial, struct error *err)
 		if (check_room(trial, err) || counters_open(&fixture->counters, err))
 			return -1;
 	}
-	return prove_counting(fixture, err);
+	return fixture_prove(fixture, err);
+}
+
+void fixture_close(struct fixture *fixture)
+{
+	counters_free(&fixture->counters);
+	scene_close(&fixture->scene);
 }
 
 void fixture_teardown(struct trial *trial)
 {
-	struct fixture *fixture = trial->state;
-
-	counters_free(&fixture->counters);
-	scene_close(&fixture->scene);
+	fixture_close(trial->state);
 }
 
 int fixture_time(struct trial *trial, struct call_list list, double *value, struct error *err)

@@ -21,6 +21,10 @@ int fixture_setup(struct trial *trial, struct error *err);
 int fixture_verify(struct trial *trial, struct error *err);
 void fixture_teardown(struct trial *trial);
 
+/* The proof and the clean-up for a second fixture, which is not the trial's state. */
+int fixture_prove(struct fixture *fixture, struct error *err);
+void fixture_close(struct fixture *fixture);
+
 /* Times the calls of @list, and checks them. */
 int fixture_time(struct trial *trial, struct call_list list, double *value, struct error *err);
 

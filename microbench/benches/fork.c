@@ -1,0 +1,112 @@
+/* A process, or a thread, that inherits n running events: from its creation until it is reaped. */
+#include "microbench/fixture.h"
+
+#include <linux/futex.h>
+#include <sched.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+#define THREAD_FLAGS                                                                        \
+	(CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM | \
+	 CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID)
+
+struct fork_state {
+	struct fixture fixture;
+	bool thread;
+	pid_t tid;
+	_Alignas(16) char stack[4096];
+};
+
+static void fork_list(struct catalog *catalog)
+{
+	catalog_ladder(catalog, NULL, true);
+	catalog_ladder(catalog, "thread", true);
+}
+
+static int fork_setup(struct trial *trial, struct error *err)
+{
+	struct fork_state *state = trial->state;
+
+	state->thread = trial_is(trial, "thread");
+	state->fixture.options.inherit = true;
+	/* Copy-on-write faults are part of what a fork costs. */
+	trial->may_fault = !state->thread;
+	if (fixture_setup(trial, err))
+		return -1;
+	return counters_do(state->fixture.counters.enable, err);
+}
+
+/* These two return 0 or an errno. */
+ALWAYS_INLINE long fork_and_reap(void)
+{
+	struct call create = { SYS_clone, { SIGCHLD } };
+	struct call finish = { SYS_exit };
+
+	cpu_call(&create, 1);
+	if (create.result < 0)
+		return -create.result;
+	if (create.result)
+		finish = (struct call){ SYS_wait4, { create.result } };
+	cpu_call(&finish, 1);
+	return finish.result < 0 ? -finish.result : 0;
+}
+
+static int do_nothing(void *unused)
+{
+	return 0;
+}
+
+ALWAYS_INLINE long spawn_and_join(struct fork_state *state)
+{
+	pid_t tid = clone(do_nothing, state->stack + sizeof(state->stack), THREAD_FLAGS, NULL,
+			  &state->tid, NULL, &state->tid);
+	struct call wait = { SYS_futex, { (long)&state->tid, FUTEX_WAIT, tid } };
+
+	if (tid < 0)
+		return errno;
+	while (__atomic_load_n(&state->tid, __ATOMIC_ACQUIRE)) {
+		cpu_call(&wait, 1);
+		if (wait.result == -ENOSYS)
+			return ENOSYS;
+	}
+	return 0;
+}
+
+static int fork_sample(struct trial *trial, double *value, struct error *err)
+{
+	struct fork_state *state = trial->state;
+	long errnum;
+
+	if (state->thread) {
+		*value = WINDOW(&trial->timer, errnum = spawn_and_join(state));
+		/* The join comes before the thread has dropped its events: let it finish. */
+		sched_yield();
+	} else {
+		*value = WINDOW(&trial->timer, errnum = fork_and_reap());
+	}
+	if (errnum == ENOSYS)
+		return error_skip(err, "this kernel cannot join a thread; it needs CONFIG_FUTEX");
+	return errnum ? error_set(err, "cannot create a task: %s", strerror((int)errnum)) : 0;
+}
+
+static int fork_verify(struct trial *trial, struct error *err)
+{
+	struct fork_state *state = trial->state;
+
+	/* The proof's work is then a child's, and counts only if children inherit. */
+	if (scene_add_heir(&state->fixture.scene, trial, err))
+		return -1;
+	return fixture_verify(trial, err);
+}
+
+static const struct bench fork_bench = {
+	.name = "fork",
+	.state_size = sizeof(struct fork_state),
+	.list = fork_list,
+	.setup = fork_setup,
+	.sample = fork_sample,
+	.verify = fork_verify,
+	.teardown = fixture_teardown,
+};
+BENCH(fork_bench);

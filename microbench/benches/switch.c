@@ -1,0 +1,112 @@
+/*
+ * A byte sent to another task on the same CPU and back: two context switches, with n running
+ * events in each task. With "inherit" the second task's events are clones of the first's, which
+ * lets the kernel swap the two contexts instead of scheduling them.
+ */
+#include "microbench/fixture.h"
+
+#include <sys/resource.h>
+#include <sys/syscall.h>
+
+struct switch_state {
+	struct fixture own;
+	struct fixture other; /* its scene holds the other task */
+	char byte;
+	struct call trip[2];
+	long trips;
+	long switches_before;
+};
+
+static void switch_list(struct catalog *catalog)
+{
+	catalog_ladder(catalog, NULL, true);
+	catalog_ladder(catalog, "inherit", false);
+}
+
+static long switches(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
+static int equip_other(struct trial *trial, pid_t pid, struct error *err)
+{
+	struct switch_state *state = trial->state;
+	struct counters *counters = &state->other.counters;
+
+	if (counters_plan(counters, trial->set, trial->id.n, trial->id.shape,
+			  &(struct counters_options){ .pid = pid }, err) ||
+	    counters_open(counters, err))
+		return -1;
+	return counters_do(counters->enable, err);
+}
+
+static int switch_setup(struct trial *trial, struct error *err)
+{
+	struct switch_state *state = trial->state;
+	bool inherit = trial_is(trial, "inherit");
+	struct scene *scene = inherit ? &state->own.scene : &state->other.scene;
+	const struct partner *other;
+
+	state->own.options.inherit = inherit;
+	if (fixture_setup(trial, err) || counters_do(state->own.counters.enable, err) ||
+	    scene_add_heir(scene, trial, err))
+		return -1;
+	other = &scene->partners[0];
+	if (!inherit && equip_other(trial, other->pid, err))
+		return -1;
+	state->byte = PARTNER_ECHO;
+	state->trip[0] = (struct call){ SYS_write,
+					{ other->request_fd, (long)&state->byte, 1 },
+					.expected = 1 };
+	state->trip[1] = (struct call){ SYS_read,
+					{ other->reply_fd, (long)&state->byte, 1 },
+					.expected = 1 };
+	state->switches_before = switches();
+	trial_note(trial, "a round trip through two pipes: two switches");
+	return 0;
+}
+
+static int switch_sample(struct trial *trial, double *value, struct error *err)
+{
+	struct switch_state *state = trial->state;
+
+	state->trips++;
+	return fixture_time(trial, (struct call_list){ state->trip, 2 }, value, err);
+}
+
+static int switch_verify(struct trial *trial, struct error *err)
+{
+	struct switch_state *state = trial->state;
+	long switched = switches() - state->switches_before;
+
+	if (switched < state->trips)
+		return error_set(
+			err,
+			"%ld round trips left the CPU only %ld times: the tasks did not share it",
+			state->trips, switched);
+	if (state->other.counters.count && fixture_prove(&state->other, err))
+		return -1;
+	return fixture_verify(trial, err);
+}
+
+static void switch_teardown(struct trial *trial)
+{
+	struct switch_state *state = trial->state;
+
+	fixture_close(&state->other);
+	fixture_teardown(trial);
+}
+
+static const struct bench switch_bench = {
+	.name = "switch",
+	.state_size = sizeof(struct switch_state),
+	.list = switch_list,
+	.setup = switch_setup,
+	.sample = switch_sample,
+	.verify = switch_verify,
+	.teardown = switch_teardown,
+};
+BENCH(switch_bench);
