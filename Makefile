@@ -122,7 +122,7 @@ bench: all ## measure, compare and draw; takes KERNEL=, CONFIG=, CASE= and ARGS=
 
 # --- Testing ---
 
-UNIT_TESTS := $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*.c))
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*$(T)*.c))
 # A unit test takes from this what it needs.
 SAN_OBJECTS := $(call objects,san,$(sort $(HARNESS_SOURCES) $(MICROBENCH_SOURCES)))
 SAN_ARCHIVE := $(O)/san/all.a

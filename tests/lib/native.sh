@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# For tests that measure the running kernel.
+
+# Skips the test where even user-space events are forbidden.
+need_perf_event() {
+	perfcost list --case read/sw/1/group >/dev/null 2>why ||
+		skip "perf_event cannot be used here: $(head -n 1 why)"
+}
+
+has_pmu() {
+	[ -n "$(perfcost list --case read/hw/1/group 2>/dev/null)" ]
+}
+
+# as_user COMMAND...: as "nobody" if we are root. Give it a folder from user_folder.
+as_user() {
+	if [ "$(id -u)" -eq 0 ]; then
+		setpriv --reuid=65534 --regid=65534 --clear-groups \
+			env HOME="$PWD/home" XDG_CACHE_HOME="$PWD/home/cache" "$@"
+	else
+		"$@"
+	fi
+}
+
+# Opens the working folder to that user, and copies the programs to ./bin, since the checkout may
+# be private.
+user_folder() {
+	mkdir -p bin home
+	cp "$PERFCOST" bin/perfcost
+	cp "$BUILD"/microbench-{x86_64,arm64} bin/ 2>/dev/null || true
+	chmod 777 . home "$TMPDIR"
+}
+
+# Fails if anything temporary is left under the working folder.
+no_scratch_left() {
+	same "$(find . -name '.perfcost-tmp-*')" ''
+}
+
+# Fails if a process started by this test is still there. They all inherit its TMPDIR.
+no_process_left() {
+	local left
+
+	for _ in {1..100}; do
+		left=$(for program in /proc/[0-9]*; do
+			grep -qsxzF "TMPDIR=$TMPDIR" "$program/environ" || continue
+			grep -sE '^(perfcost|microbench|qemu|gnuplot)' "$program/comm" || true
+		done)
+		[ -n "$left" ] || return 0
+		sleep 0.1
+	done
+	fail "still running: $left"
+}

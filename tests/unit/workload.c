@@ -1,0 +1,40 @@
+#include "harness/sweep/workload.h"
+#include "tests/lib/unit.h"
+
+#define CASES 20
+#define ROUNDS 3
+
+static void each_round_has_every_case_once_in_an_order_of_its_own(void **state)
+{
+	struct strbuf orders[ROUNDS] = { 0 };
+	struct strvec cases = { 0 };
+	struct plan plan = { 0 };
+
+	for (int n = 1; n <= CASES; n++)
+		strvec_pushf(&cases, "read/sw/%d/group", n);
+	workload_plan(&(struct workload){ &cases, .rounds = ROUNDS }, false, &plan);
+	workload_shuffle(&plan, 7);
+	assert_int_equal(plan.step_count, CASES * ROUNDS);
+	for (size_t i = 0; i < plan.step_count; i++) {
+		struct strbuf *order = &orders[i / CASES];
+
+		assert_int_equal(plan.steps[i].round, i / CASES + 1);
+		assert_null(strstr(strbuf_text(order), plan.steps[i].name));
+		strbuf_addf(order, "%s ", plan.steps[i].name);
+	}
+	for (size_t round = 0; round < ROUNDS; round++)
+		assert_string_not_equal(orders[round].data, orders[(round + 1) % ROUNDS].data);
+	for (size_t round = 0; round < ROUNDS; round++)
+		strbuf_free(&orders[round]);
+	plan_free(&plan);
+	strvec_free(&cases);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(each_round_has_every_case_once_in_an_order_of_its_own),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
