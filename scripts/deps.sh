@@ -40,6 +40,7 @@ table() {
 		tests   header:cmocka.h              libcmocka-dev       libcmocka-devel     cmocka
 		tests   program:jq                   jq                  jq                  jq
 		tests   program:pgrep                procps              procps-ng           procps-ng
+		tests   file:/usr/share/i18n/locales/de_DE locales       glibc-locale-source glibc
 		tests   program:strace               strace              strace              strace
 		tests   file:/usr/bin/time           time                time                time
 		tests   program:clang                clang               clang               clang
