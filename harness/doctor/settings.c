@@ -1,0 +1,272 @@
+/* The checks that read /proc and /sys. */
+#include "common/io.h"
+#include "common/text.h"
+#include "harness/doctor/doctor.h"
+#include "microbench/events/open.h"
+#include "microbench/events/pmu.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define CPUS "/sys/devices/system/cpu"
+#define CLOCKSOURCE "/sys/devices/system/clocksource/clocksource0"
+#define UNSET (-1)
+
+static long read_number(const char *root, const char *path)
+{
+	char *full = xasprintf("%s%s", root, path);
+	long value = io_read_number(full, UNSET);
+
+	free(full);
+	return value;
+}
+
+static void check_paranoid(const struct event_access *access, struct findings *findings)
+{
+	const char *topic = "paranoid level";
+	long level = access->paranoid;
+
+	if (level == PARANOID_UNKNOWN) {
+		findings_add(findings, topic, GRADE_LACK, "kernel.perf_event_paranoid is absent");
+		findings_remedy(findings,
+				"mount /proc, and use a kernel with CONFIG_PERF_EVENTS=y");
+	} else if (access->sys_admin || (access->perfmon && level <= 2)) {
+		findings_add(findings, topic, GRADE_OK, "%ld, which %s lifts", level,
+			     access->sys_admin ? "CAP_SYS_ADMIN" : "CAP_PERFMON");
+	} else if (level <= 0) {
+		findings_add(findings, topic, GRADE_OK, "%ld: user, kernel and CPU-wide counting",
+			     level);
+	} else {
+		findings_add(findings, topic, level > 2 ? GRADE_LACK : GRADE_NOTE, "%ld: %s", level,
+			     level > 2	? "no events without CAP_SYS_ADMIN" :
+			     level == 2 ? "the built-in event sets count user space only" :
+					  "no CPU-wide or cgroup events");
+		findings_remedy(findings, "run as root, or run "
+					  "\"sudo sysctl kernel.perf_event_paranoid=0\"");
+	}
+}
+
+static void check_pmu(const char *sysfs, const struct strvec *cores, struct findings *findings)
+{
+	struct strbuf text = { 0 };
+
+	if (!cores->count) {
+		findings_add(findings, "PMU", GRADE_LACK,
+			     "none; software events and clocks still run");
+		findings_remedy(findings, "in a VM, have the hypervisor expose one; or measure an "
+					  "arm64 kernel with --kernel, whose guest has one");
+		return;
+	}
+	for (size_t i = 0; i < cores->count; i++) {
+		char *model = pmu_read(sysfs, cores->items[i], "caps", "pmu_name");
+		char *cpus = pmu_read(sysfs, cores->items[i], ".", "cpus");
+
+		strbuf_addf(&text, "%s%s", i ? ", " : "", cores->items[i]);
+		if (model)
+			strbuf_addf(&text, " (%s)", model);
+		if (cpus)
+			strbuf_addf(&text, " on CPUs %s", cpus);
+		free(cpus);
+		free(model);
+	}
+	if (cores->count > 1)
+		strbuf_addstr(&text, "; hybrid, so --cpu chooses the kind of core");
+	findings_add(findings, "PMU", GRADE_OK, "%s", text.data);
+	strbuf_free(&text);
+}
+
+static void check_rdpmc(const char *root, const char *sysfs, const char *pmu,
+			struct findings *findings)
+{
+	long arm = read_number(root, "/proc/sys/kernel/perf_user_access");
+	char *x86 = pmu ? pmu_read(sysfs, pmu, ".", "rdpmc") : NULL;
+
+	if (!pmu) {
+		findings_add(findings, "rdpmc", GRADE_LACK, "needs a PMU");
+	} else if (text_equal(x86, "0")) {
+		findings_add(findings, "rdpmc", GRADE_LACK, "turned off");
+		findings_remedy(findings,
+				"\"echo 1 | sudo tee /sys/bus/event_source/devices/%s/rdpmc\"",
+				pmu);
+	} else if (x86 || arm > 0) {
+		findings_add(findings, "rdpmc", GRADE_OK, "user space may read counters");
+	} else if (arm == 0) {
+		findings_add(findings, "rdpmc", GRADE_LACK, "turned off");
+		findings_remedy(findings, "\"sudo sysctl kernel.perf_user_access=1\"");
+	} else {
+		findings_add(
+			findings, "rdpmc", GRADE_NOTE,
+			"the setting cannot be read: x86 shows it to root alone, and arm64 has "
+			"it from Linux 5.17");
+	}
+	free(x86);
+}
+
+static void check_watchdog(const char *root, struct findings *findings)
+{
+	if (read_number(root, "/proc/sys/kernel/nmi_watchdog") <= 0) {
+		findings_add(findings, "NMI watchdog", GRADE_OK, "off");
+		return;
+	}
+	findings_add(findings, "NMI watchdog", GRADE_NOTE,
+		     "on; it holds a counter, so the largest groups never run");
+	findings_remedy(findings, "\"sudo sysctl kernel.nmi_watchdog=0\"");
+}
+
+void doctor_check_access(const char *root, struct findings *findings)
+{
+	char *procfs = xasprintf("%s/proc", root);
+	char *sysfs = xasprintf("%s/sys", root);
+	struct event_access access = event_access_read(procfs, sysfs);
+	struct strvec cores = { 0 };
+
+	pmu_list_cores(sysfs, &cores);
+	check_paranoid(&access, findings);
+	check_pmu(sysfs, &cores, findings);
+	check_rdpmc(root, sysfs, cores.count ? cores.items[0] : NULL, findings);
+	check_watchdog(root, findings);
+	strvec_free(&cores);
+	free(sysfs);
+	free(procfs);
+}
+
+static void check_governor(const char *root, struct findings *findings)
+{
+	struct strvec policies = { 0 };
+	bool scaled = false;
+	char *other = NULL;
+
+	sysfs_list(&policies, "%s" CPUS "/cpufreq", root);
+	for (size_t i = 0; i < policies.count && !other; i++) {
+		char *governor = io_read_setting("%s" CPUS "/cpufreq/%s/scaling_governor", root,
+						 policies.items[i]);
+
+		scaled |= governor != NULL;
+		if (text_equal(governor, "performance"))
+			free(governor);
+		else
+			other = governor;
+	}
+	if (other) {
+		findings_add(findings, "governor", GRADE_NOTE,
+			     "%s: the clock rate follows the load", other);
+		findings_remedy(findings, "\"sudo cpupower frequency-set -g performance\"");
+	} else {
+		findings_add(findings, "governor", GRADE_OK, "%s",
+			     scaled ? "performance" :
+				      "none: this kernel does not set the clock rate");
+	}
+	free(other);
+	strvec_free(&policies);
+}
+
+static void check_turbo(const char *root, struct findings *findings)
+{
+	long no_turbo = read_number(root, CPUS "/intel_pstate/no_turbo");
+	long boost = read_number(root, CPUS "/cpufreq/boost");
+
+	if (no_turbo == 0 || boost > 0) {
+		findings_add(findings, "turbo", GRADE_NOTE, "on: the clock rate follows the heat");
+		findings_remedy(findings, "\"echo %s\"",
+				no_turbo == 0 ? "1 | sudo tee " CPUS "/intel_pstate/no_turbo" :
+						"0 | sudo tee " CPUS "/cpufreq/boost");
+	} else {
+		findings_add(findings, "turbo", GRADE_OK, "%s",
+			     no_turbo == UNSET && boost == UNSET ?
+				     "this kernel has no switch for it" :
+				     "off");
+	}
+}
+
+static void check_smt(const char *root, struct findings *findings)
+{
+	if (read_number(root, CPUS "/smt/active") <= 0) {
+		findings_add(findings, "SMT", GRADE_OK, "off");
+		return;
+	}
+	findings_add(findings, "SMT", GRADE_NOTE,
+		     "on: perfcost keeps off the sibling, but other programs may not");
+	findings_remedy(findings, "\"echo off | sudo tee " CPUS "/smt/control\"");
+}
+
+static void check_isolation(const char *root, struct findings *findings)
+{
+	char *isolated = io_read_setting("%s" CPUS "/isolated", root);
+
+	if (isolated && *isolated) {
+		findings_add(findings, "isolated CPUs", GRADE_OK, "%s", isolated);
+	} else {
+		findings_add(findings, "isolated CPUs", GRADE_NOTE,
+			     "none: other tasks may share the measured CPU");
+		findings_remedy(findings, "boot with isolcpus=N");
+	}
+	free(isolated);
+}
+
+static void check_clocksource(const char *root, struct findings *findings)
+{
+	static const char *const in_vdso[] = { "tsc", "arch_sys_counter", "kvm-clock",
+					       "hyperv_clocksource_tsc_page" };
+	char *source = io_read_setting("%s" CLOCKSOURCE "/current_clocksource", root);
+	bool fast = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(in_vdso); i++)
+		fast |= text_equal(source, in_vdso[i]);
+	if (fast) {
+		findings_add(findings, "clocksource", GRADE_OK, "%s", source);
+	} else {
+		findings_add(findings, "clocksource", GRADE_NOTE,
+			     "%s: clock_gettime may be a system call", source ? source : "unknown");
+		findings_remedy(findings, "choose tsc or arch_sys_counter in " CLOCKSOURCE);
+	}
+	free(source);
+}
+
+/* x86 has a CPU flag. Elsewhere, only the firmware's product name tells. */
+static bool in_guest(const char *root, const char *product)
+{
+	static const char *const products[] = { "KVM", "QEMU", "Virtual", "VMware",
+						"Compute Engine" };
+	char *path = xasprintf("%s/proc/cpuinfo", root);
+	struct strbuf cpuinfo = { 0 };
+	struct error ignored;
+	bool guest;
+
+	io_read_file(path, &cpuinfo, 16 << 20, &ignored);
+	guest = strstr(strbuf_text(&cpuinfo), " hypervisor");
+	for (size_t i = 0; product && i < ARRAY_SIZE(products); i++)
+		guest |= strstr(product, products[i]) != NULL;
+	strbuf_free(&cpuinfo);
+	free(path);
+	return guest;
+}
+
+static void check_hypervisor(const char *root, struct findings *findings)
+{
+	char *product = io_read_setting("%s/sys/class/dmi/id/product_name", root);
+	char *type = io_read_setting("%s/sys/hypervisor/type", root);
+
+	if (type || in_guest(root, product)) {
+		findings_add(findings, "hypervisor", GRADE_NOTE,
+			     "%s: PMU accesses trap, and other guests add noise",
+			     type	     ?:
+				     product ?:
+					       "present");
+		findings_remedy(findings, "take timed figures on bare metal, or exact ones with "
+					  "--kernel");
+	} else {
+		findings_add(findings, "hypervisor", GRADE_OK, "none seen");
+	}
+	free(type);
+	free(product);
+}
+
+void doctor_check_noise(const char *root, struct findings *findings)
+{
+	check_governor(root, findings);
+	check_turbo(root, findings);
+	check_smt(root, findings);
+	check_isolation(root, findings);
+	check_clocksource(root, findings);
+	check_hypervisor(root, findings);
+}
