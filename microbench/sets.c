@@ -30,6 +30,8 @@ static int list_built_in(const char *name, struct event_list *list, struct error
 		return spec_parse(
 			"page-faults,minor-faults,major-faults,context-switches,cpu-migrations",
 			NULL, list, err);
+	if (!strcmp(name, "clock"))
+		return spec_parse("cpu-clock", NULL, list, err);
 	if (!strcmp(name, "tracepoint"))
 		return spec_parse("sched:sched_switch", NULL, list, err);
 	if (!strcmp(name, "msr"))

@@ -12,7 +12,7 @@
 #include <string.h>
 
 static const char *const *const built_in_sets =
-	ARGV("sw", "hw", "cache", "tracepoint", "breakpoint", "msr");
+	ARGV("sw", "hw", "cache", "clock", "tracepoint", "breakpoint", "msr");
 
 /* The cases that the microbench knows. Each suite holds the ones before it. */
 struct suites {

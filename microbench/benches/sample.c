@@ -1,0 +1,287 @@
+/* What sampling costs. A variant is PACE[-callchain][-MEASURE]; see docs/sampling.md. */
+#include "microbench/sampling/source.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+/* The fixed workload: a few milliseconds, so that a pair seldom spans a change in the machine. */
+#define WORKLOAD_FAULTS 6144
+#define WORKLOAD_LOOPS 20480
+#define TIMED_PAIRS 5
+#define EXACT_OVERFLOWS 21
+#define DROWNED_LEAST 8
+#define DRAINED_RECORDS 256
+
+struct state {
+	struct source source;
+	const struct measure *measure;
+	size_t taken;
+	size_t drowned; /* pairs of steps that were dropped */
+	uint64_t period;
+};
+
+struct measure {
+	const char *word;
+	int (*setup)(struct trial *trial, struct state *state, struct error *err);
+	int (*sample)(struct trial *trial, struct state *state, double *value, struct error *err);
+	int (*verify)(struct trial *trial, struct state *state, struct error *err);
+};
+
+static int run_workload(struct trial *trial, struct source *source, double *time, struct error *err)
+{
+	size_t steps = source->work.pages ? WORKLOAD_FAULTS : WORKLOAD_LOOPS;
+
+	return source_work(source, &trial->timer, steps, time, err);
+}
+
+static int start(struct trial *trial, struct state *state, struct error *err)
+{
+	struct source *source = &state->source;
+	double time;
+
+	if (source_map(source, err) || source_ioctl(source, PERF_EVENT_IOC_ENABLE, 0, err))
+		return -1;
+	/* Frequency mode starts at a period of 1, and has to find its pace. */
+	if (source->event.attr.freq && run_workload(trial, source, &time, err))
+		return -1;
+	return source_forget(source, err);
+}
+
+static int verify_source(struct trial *trial, struct state *state, struct error *err)
+{
+	return source_verify(&state->source, trial, err);
+}
+
+/* Noise in the step before can make the difference negative. Such a pair is taken again. */
+static int time_change(struct trial *trial, struct state *state, watched_word *word, double *value,
+		       struct error *err)
+{
+	for (;;) {
+		if (work_until_change(&state->source.work, &trial->timer, word, value, err))
+			return error_wrap(err, "waiting for an overflow of %s",
+					  state->source.event.name);
+		if (*value > 0)
+			break;
+		if (++state->drowned > DROWNED_LEAST + state->taken / 2)
+			return error_skip(err,
+					  "an overflow costs less than the workload's steps vary; "
+					  "choose a quieter CPU");
+	}
+	state->taken++;
+	return 0;
+}
+
+/* A few equal values in a row are no proof here: the timer and fault paths have short cycles. */
+static void fix_exact_samples(struct trial *trial)
+{
+	if (trial->timer.kind == CLOCK_KIND_INSNS)
+		trial->fixed_samples = EXACT_OVERFLOWS;
+}
+
+static int cost_setup(struct trial *trial, struct state *state, struct error *err)
+{
+	fix_exact_samples(trial);
+	return start(trial, state, err);
+}
+
+static int cost_sample(struct trial *trial, struct state *state, double *value, struct error *err)
+{
+	watched_word *head = (watched_word *)&state->source.ring.page->data_head;
+
+	return time_change(trial, state, head, value, err) ?: source_drain(&state->source, err);
+}
+
+static int slowdown_setup(struct trial *trial, struct state *state, struct error *err)
+{
+	trial->fixed_samples = trial->timer.kind == CLOCK_KIND_INSNS ? 1 : TIMED_PAIRS;
+	/* The first pass over the pages also builds their page table. */
+	work_run(&state->source.work, &trial->timer, DRAINED_RECORDS * 2);
+	return start(trial, state, err);
+}
+
+static int slowdown_sample(struct trial *trial, struct state *state, double *value,
+			   struct error *err)
+{
+	struct source *source = &state->source;
+	double sampled, plain;
+
+	if (run_workload(trial, source, &sampled, err) ||
+	    source_ioctl(source, PERF_EVENT_IOC_DISABLE, 0, err) ||
+	    run_workload(trial, source, &plain, err) ||
+	    source_ioctl(source, PERF_EVENT_IOC_ENABLE, 0, err))
+		return -1;
+	*value = 100 * sampled / plain;
+	return 0;
+}
+
+static int drain_sample(struct trial *trial, struct state *state, double *value, struct error *err)
+{
+	struct source *source = &state->source;
+	int result;
+
+	work_run(&source->work, &trial->timer, DRAINED_RECORDS * source->event.attr.sample_period);
+	*value = WINDOW(&trial->timer, result = source_drain(source, err));
+	return result;
+}
+
+static int setperiod_sample(struct trial *trial, struct state *state, double *value,
+			    struct error *err)
+{
+	struct call call = { SYS_ioctl,
+			     { state->source.fd, PERF_EVENT_IOC_PERIOD, (long)&state->period } };
+
+	/* Never the period that it has already. */
+	state->period = state->source.event.attr.sample_period + (++state->taken & 1);
+	*value = window_calls(&trial->timer, &call, 1);
+	return calls_check(&call, 1, err);
+}
+
+/* Twice the period must bring half the samples. */
+static int setperiod_verify(struct trial *trial, struct state *state, struct error *err)
+{
+	struct source *source = &state->source;
+	__u64 *period = &source->event.attr.sample_period;
+	double time;
+
+	*period *= 2;
+	if (source_ioctl(source, PERF_EVENT_IOC_PERIOD, (unsigned long)period, err) ||
+	    source_forget(source, err) || run_workload(trial, source, &time, err))
+		return -1;
+	return source_verify(source, trial, err);
+}
+
+static volatile uint32_t signals;
+static volatile uint32_t failed_refreshes;
+
+static void refresh(int signal, siginfo_t *info, void *context)
+{
+	int saved = errno;
+
+	failed_refreshes += ioctl(info->si_fd, PERF_EVENT_IOC_REFRESH, 1) != 0;
+	signals++;
+	errno = saved;
+}
+
+static int signal_setup(struct trial *trial, struct state *state, struct error *err)
+{
+	struct sigaction action = { .sa_sigaction = refresh, .sa_flags = SA_SIGINFO | SA_RESTART };
+	struct f_owner_ex owner = { F_OWNER_TID, gettid() };
+	int fd = state->source.fd;
+
+	fix_exact_samples(trial);
+	/* F_SETSIG is what fills in si_fd. */
+	if (sigaction(SIGIO, &action, NULL) || fcntl(fd, F_SETOWN_EX, &owner) ||
+	    fcntl(fd, F_SETSIG, SIGIO) || fcntl(fd, F_SETFL, O_ASYNC))
+		return error_errno(err, "cannot ask for a signal on overflow");
+	return source_ioctl(&state->source, PERF_EVENT_IOC_REFRESH, 1, err);
+}
+
+static int signal_sample(struct trial *trial, struct state *state, double *value, struct error *err)
+{
+	return time_change(trial, state, &signals, value, err);
+}
+
+static int signal_verify(struct trial *trial, struct state *state, struct error *err)
+{
+	struct source_reading reading;
+
+	signal(SIGIO, SIG_IGN);
+	if (failed_refreshes)
+		return error_set(err, "PERF_EVENT_IOC_REFRESH failed in the signal handler");
+	if (source_read(&state->source, &reading, err))
+		return -1;
+	trial_note(trial, "%u signals; %" PRIu64 " expected", signals,
+		   (uint64_t)(reading.count / state->source.event.attr.sample_period));
+	return 0;
+}
+
+/* The last is for a variant that has none of the other words. */
+static const struct measure measures[] = {
+	{ "slowdown", slowdown_setup, slowdown_sample, verify_source },
+	{ "drain", start, drain_sample, verify_source },
+	{ "setperiod", start, setperiod_sample, setperiod_verify },
+	{ "signal", signal_setup, signal_sample, signal_verify },
+	{ NULL, cost_setup, cost_sample, verify_source },
+};
+
+static void list_set(struct catalog *catalog, const char *set, const char *pace_words)
+{
+	static const char *const ends[] = { "", "-callchain", "-slowdown", "-callchain-slowdown" };
+	struct strvec paces = { 0 };
+
+	strvec_split(&paces, pace_words, " ");
+	for (size_t i = 0; i < paces.count; i++) {
+		for (size_t j = 0; j < ARRAY_SIZE(ends); j++)
+			catalog_add(catalog, SUITE_ALL, "sample/%s/1/solo/%s%s", set,
+				    paces.items[i], ends[j]);
+	}
+	catalog_add(catalog, SUITE_ALL, "sample/%s/1/solo/%s-setperiod", set, paces.items[0]);
+	catalog_add(catalog, SUITE_ALL, "sample/%s/1/solo/%s-signal", set, paces.items[0]);
+	strvec_free(&paces);
+}
+
+static void sample_list(struct catalog *catalog)
+{
+	/* At lower rates, Linux 6.1 overshoots a page fault's period by far, and stays there. */
+	list_set(catalog, "sw", "period16 period256 10khz");
+	list_set(catalog, "clock", "period200000 period1000000 1khz 4khz 10khz");
+	list_set(catalog, "hw", "period200000 period1000000 1khz 4khz 10khz");
+	catalog_add(catalog, SUITE_ALL, "sample/sw/1/solo/period1-drain");
+	catalog_add(catalog, SUITE_ALL, "sample/sw/1/solo/period1-callchain-drain");
+}
+
+static const char *sample_unit(const struct case_id *id)
+{
+	return variant_has(id, "slowdown") ? "time_pct" : NULL;
+}
+
+static int sample_setup(struct trial *trial, struct error *err)
+{
+	struct state *state = trial->state;
+
+	state->measure = measures;
+	while (state->measure->word && !variant_has(&trial->id, state->measure->word))
+		state->measure++;
+	if (source_open(&state->source, trial, err))
+		return -1;
+	trial->may_fault = state->source.work.pages;
+	return state->measure->setup(trial, state, err);
+}
+
+static int sample_sample(struct trial *trial, double *value, struct error *err)
+{
+	struct state *state = trial->state;
+
+	return state->measure->sample(trial, state, value, err);
+}
+
+static int sample_verify(struct trial *trial, struct error *err)
+{
+	struct state *state = trial->state;
+
+	return state->measure->verify(trial, state, err);
+}
+
+static void sample_teardown(struct trial *trial)
+{
+	struct state *state = trial->state;
+
+	source_close(&state->source);
+}
+
+static const struct bench sample_bench = {
+	.name = "sample",
+	.state_size = sizeof(struct state),
+	.list = sample_list,
+	.unit = sample_unit,
+	.setup = sample_setup,
+	.sample = sample_sample,
+	.verify = sample_verify,
+	.teardown = sample_teardown,
+};
+BENCH(sample_bench);

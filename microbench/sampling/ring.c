@@ -1,0 +1,113 @@
+#include "microbench/sampling/ring.h"
+
+#include "microbench/userpage.h"
+
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Half of what perf_event_mlock_kb allows an ordinary user by default. */
+#define RING_BYTES (256 << 10)
+#define WORD_BYTES sizeof(uint64_t)
+
+int ring_map(struct ring *ring, int fd, uint64_t sample_type, struct error *err)
+{
+	size_t page_bytes = (size_t)getpagesize();
+	/* Writable, or the kernel would overwrite records that have not been read. */
+	char *base = mmap(NULL, page_bytes + RING_BYTES, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+
+	if (base == MAP_FAILED)
+		return userpage_map_failed(errno, err);
+	*ring = (struct ring){ (void *)base, base + page_bytes, RING_BYTES, sample_type };
+	ring->page->data_tail = 0;
+	for (size_t offset = 0; offset < RING_BYTES; offset += page_bytes)
+		(void)*(const volatile char *)(ring->data + offset);
+	return 0;
+}
+
+void ring_unmap(struct ring *ring)
+{
+	if (ring->page)
+		munmap(ring->page, (size_t)getpagesize() + ring->size_bytes);
+	ring->page = NULL;
+}
+
+/* A record can straddle the ring's end but a word cannot, so nothing needs to be copied whole. */
+static void read_word(const struct ring *ring, uint64_t position, void *word)
+{
+	memcpy(word, ring->data + (position & (ring->size_bytes - 1)), WORD_BYTES);
+}
+
+/* Steps over the next word of a record that ends at @end. False if there is none. */
+static bool take_word(const struct ring *ring, uint64_t *position, uint64_t end, uint64_t *word)
+{
+	if (*position + WORD_BYTES > end)
+		return false;
+	read_word(ring, *position, word);
+	*position += WORD_BYTES;
+	return true;
+}
+
+static bool add_sample(const struct ring *ring, uint64_t position, uint64_t end,
+		       struct tally *tally)
+{
+	uint64_t leading = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
+	int words = __builtin_popcountll(ring->sample_type & leading);
+	uint64_t period = 0;
+	uint64_t depth = 0;
+	uint64_t word;
+
+	while (words--) {
+		if (!take_word(ring, &position, end, &word))
+			return false;
+	}
+	if (ring->sample_type & PERF_SAMPLE_PERIOD && !take_word(ring, &position, end, &period))
+		return false;
+	if (ring->sample_type & PERF_SAMPLE_CALLCHAIN && !take_word(ring, &position, end, &depth))
+		return false;
+	if (depth != (end - position) / WORD_BYTES)
+		return false;
+	tally->samples++;
+	tally->weight += period;
+	tally->deepest = MAX(tally->deepest, depth);
+	return true;
+}
+
+static bool add_record(const struct ring *ring, uint32_t type, uint64_t position, uint64_t end,
+		       struct tally *tally)
+{
+	uint64_t id;
+	uint64_t lost;
+
+	if (type == PERF_RECORD_SAMPLE)
+		return add_sample(ring, position, end, tally);
+	if (type == PERF_RECORD_THROTTLE)
+		tally->throttled++;
+	if (type != PERF_RECORD_LOST)
+		return true;
+	if (!take_word(ring, &position, end, &id) || !take_word(ring, &position, end, &lost))
+		return false;
+	tally->lost += lost;
+	return true;
+}
+
+int ring_drain(const struct ring *ring, struct tally *tally, struct error *err)
+{
+	uint64_t head = __atomic_load_n(&ring->page->data_head, __ATOMIC_ACQUIRE);
+	uint64_t tail = ring->page->data_tail;
+	struct perf_event_header header;
+
+	if (head - tail > ring->size_bytes)
+		return error_set(err, "the kernel wrote over records that had not been read");
+	for (; tail != head; tail += header.size) {
+		read_word(ring, tail, &header);
+		if (header.size < sizeof(header) || header.size % WORD_BYTES ||
+		    header.size > head - tail ||
+		    !add_record(ring, header.type, tail + sizeof(header), tail + header.size,
+				tally))
+			return error_set(err, "the ring has a malformed record: type %u, %u bytes",
+					 header.type, header.size);
+	}
+	__atomic_store_n(&ring->page->data_tail, tail, __ATOMIC_RELEASE);
+	return 0;
+}

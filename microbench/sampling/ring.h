@@ -1,0 +1,32 @@
+/* The reader's side of a sampling event's ring buffer. */
+#ifndef MICROBENCH_SAMPLING_RING_H
+#define MICROBENCH_SAMPLING_RING_H
+
+#include "common/error.h"
+
+#include <linux/perf_event.h>
+
+/* What the records that were drained add up to. Starts zeroed. */
+struct tally {
+	uint64_t samples;
+	uint64_t weight; /* the sum of their periods, if they have one */
+	uint64_t deepest; /* the most entries in one call chain */
+	uint64_t lost; /* by LOST records, which only a later record brings out */
+	uint64_t throttled;
+};
+
+struct ring {
+	struct perf_event_mmap_page *page; /* NULL while not mapped */
+	const char *data;
+	size_t size_bytes; /* a power of two */
+	uint64_t sample_type; /* of IP, TID, TIME, PERIOD and CALLCHAIN */
+};
+
+/* Maps the buffer and touches all of it. */
+int ring_map(struct ring *ring, int fd, uint64_t sample_type, struct error *err);
+void ring_unmap(struct ring *ring);
+
+/* Adds every waiting record to @tally, and gives their space back. Fails on a malformed one. */
+int ring_drain(const struct ring *ring, struct tally *tally, struct error *err);
+
+#endif

@@ -1,0 +1,154 @@
+#include "microbench/sampling/work.h"
+
+#include "microbench/chain.h"
+
+#include <sys/mman.h>
+#include <time.h>
+#include <unistd.h>
+
+#define STEP_TURNS 16
+/* A prime, so that no period keeps landing on the first page after a refill. */
+#define PAGES 509
+#define STEPS_PER_CLOCK_CHECK 4093
+#define PATIENCE_CPU_SECONDS 0.5
+
+/* What a frame pointer points to, on both architectures. */
+struct frame {
+	const struct frame *caller;
+	const void *return_address;
+};
+
+#define FRAME(i)                                         \
+	{                                                \
+		&frames[(i) + 1], (const void *)work_run \
+	}
+#define FOUR_FRAMES(i) FRAME(i), FRAME((i) + 1), FRAME((i) + 2), FRAME((i) + 3)
+
+static const struct frame frames[WORK_FRAMES] __attribute__((aligned(256))) = {
+	FOUR_FRAMES(0),
+	FOUR_FRAMES(4),
+	FOUR_FRAMES(8),
+	FRAME(12),
+	FRAME(13),
+	FRAME(14),
+	{ NULL, (const void *)work_run },
+};
+
+/* Reads @address and loops, with the frame pointer on the chain above. */
+ALWAYS_INLINE void step_at(const void *address, uint64_t turns)
+{
+	uint64_t sum;
+
+#if defined(__x86_64__)
+	__asm__ volatile("mov %%rbp, %%rdx; mov %[frames], %%rbp\n"
+			 "movzbq (%[address]), %[sum]\n" CHAIN_LOOP "mov %%rdx, %%rbp"
+			 : [turns] "+c"(turns), [sum] "=&a"(sum)
+			 : [address] "S"(address), [frames] "D"(frames)
+			 : "rdx", "cc", "memory");
+#else
+	__asm__ volatile("mov x9, x29; mov x29, %[frames]\n"
+			 "ldrb %w[sum], [%[address]]\n" CHAIN_LOOP "mov x29, x9"
+			 : [turns] "+&r"(turns), [sum] "=&r"(sum)
+			 : [address] "r"(address), [frames] "r"(frames)
+			 : "x9", "cc", "memory");
+#endif
+}
+
+/* Reading maps the shared zero page: a fault that allocates nothing, and so hardly varies. */
+int work_use_faults(struct work *work, struct error *err)
+{
+	size_t page_bytes = (size_t)getpagesize();
+	char *pages = mmap(NULL, PAGES * page_bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+	if (pages == MAP_FAILED)
+		return error_errno(err, "cannot map the workload's pages");
+	*work = (struct work){ pages, page_bytes };
+	return 0;
+}
+
+void work_free(struct work *work)
+{
+	if (work->pages)
+		munmap(work->pages, PAGES * work->page_bytes);
+	work->pages = NULL;
+}
+
+static const void *next_address(struct work *work)
+{
+	if (!work->pages)
+		return frames;
+	if (work->next_page == PAGES) {
+		madvise(work->pages, PAGES * work->page_bytes, MADV_DONTNEED);
+		work->next_page = 0;
+	}
+	return work->pages + work->next_page++ * work->page_bytes;
+}
+
+static uint64_t step_turns(const struct work *work)
+{
+	return work->pages ? 1 : STEP_TURNS;
+}
+
+void work_step(struct work *work)
+{
+	step_at(next_address(work), step_turns(work));
+}
+
+double work_run(struct work *work, struct timer *timer, size_t steps)
+{
+	return WINDOW(timer, while (steps--) work_step(work));
+}
+
+/* The word is read inside the window, so whatever changed it has been timed whole. */
+static double watch_step(struct work *work, struct timer *timer, watched_word *word, bool *changed)
+{
+	const void *address = next_address(work);
+	uint64_t turns = step_turns(work);
+	uint32_t before, after;
+	double time = WINDOW(timer, before = *word; step_at(address, turns); after = *word);
+
+	*changed = before != after;
+	return time;
+}
+
+double work_cpu_seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+static bool look_for_change(struct work *work, struct timer *timer, watched_word *word,
+			    double *extra)
+{
+	bool last_changed = true;
+	double last_time = 0;
+
+	for (size_t i = 0; i < STEPS_PER_CLOCK_CHECK; i++) {
+		bool changed;
+		double time = watch_step(work, timer, word, &changed);
+
+		if (changed && !last_changed) {
+			*extra = time - last_time;
+			return true;
+		}
+		last_changed = changed;
+		last_time = time;
+	}
+	return false;
+}
+
+int work_until_change(struct work *work, struct timer *timer, watched_word *word, double *extra,
+		      struct error *err)
+{
+	double deadline = 0;
+
+	while (!look_for_change(work, timer, word, extra)) {
+		if (deadline == 0)
+			deadline = work_cpu_seconds() + PATIENCE_CPU_SECONDS;
+		if (work_cpu_seconds() > deadline)
+			return error_set(err, "none came in %g s of work", PATIENCE_CPU_SECONDS);
+	}
+	return 0;
+}

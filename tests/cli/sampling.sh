@@ -1,0 +1,95 @@
+# shellcheck shell=bash
+# shellcheck source=tests/lib/kernels.sh
+. "$ROOT/tests/lib/kernels.sh"
+
+median() {
+	field "$csv" "$1" median | sort -g | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'
+}
+
+# noted CASE WORD: the number before WORD in the case's note
+noted() {
+	field "$csv" "$1" note | grep -Eo "[0-9]+ $2" | cut -d' ' -f1
+}
+
+test_a_profile_weighted_by_period_is_nearer_the_truth_than_a_counted_one() {
+	local weighted counted
+
+	expect 0 perfcost run --results r --rounds 3 --case 'sample_skew/*'
+	csv=$(echo r/*/*/results.csv)
+	same "$(field "$csv" sample_skew/sw/1/solo/4khz-weighted unit | sort -u)" error_pct
+	weighted=$(median sample_skew/sw/1/solo/4khz-weighted)
+	counted=$(median sample_skew/sw/1/solo/4khz-counted)
+	holds "$weighted < 5 && $weighted < $counted"
+	holds "$(median sample_skew/sw/1/solo/period100-counted) < 1"
+}
+
+test_each_measure_of_sampling_runs_on_this_kernel() {
+	local base=sample/sw/1/solo name
+
+	expect 0 perfcost run --results r --rounds 1 --case "$base/period1[-6]*" --case '*/clock/*/10khz*'
+	csv=$(echo r/*/*/results.csv)
+	lacks "$csv" ',failed,'
+	for name in period16 period16-callchain period16-slowdown period16-setperiod period1-drain; do
+		holds "$(median "$base/$name") > 0"
+		holds "($(noted "$base/$name" samples) - $(noted "$base/$name" expected)) ^ 2 <= 5 ^ 2"
+		same "$(noted "$base/$name" lost) $(noted "$base/$name" throttled)" '0 0'
+	done
+	holds "$(noted "$base/period16-signal" signals) > 20"
+	same "$(field "$csv" "$base/period16-slowdown" unit)" time_pct
+}
+
+# Sets $csv to the results of boot number $1 of the arm64 guest, made once for all tests.
+in_guest() {
+	local image store=$SHARED/sampling-$1
+
+	need qemu-system-aarch64
+	image=$(debian_kernel arm64)
+	[ -d "$store" ] ||
+		expect 0 perfcost run --kernel "$image" --results "$store" --case 'multiplex/hw/[2468]/*' \
+			--case 'sample/hw/1/solo/period200000*' --case 'sample/*/4khz'
+	csv=$(echo "$store"/*/*/results.csv)
+	lacks "$csv" ',failed,'
+}
+
+test_hardware_overflow_delivers_the_expected_number_of_samples() {
+	local name=sample/hw/1/solo/period200000-slowdown
+
+	in_guest 1
+	# The workload is 20480 steps of over 1024 instructions, and here a cycle is an instruction.
+	holds "$(noted $name expected) >= 20480 * 1024 / 200000"
+	holds "($(noted $name samples) - $(noted $name expected)) ^ 2 <= 1"
+	holds "$(median $name) > 100 && $(median $name) < 110"
+	name=sample/hw/1/solo/period200000
+	holds "$(median $name-callchain) > $(median $name) && $(median $name) > 500"
+	holds "($(noted $name-signal signals) - $(noted $name-signal expected)) ^ 2 <= 1"
+	holds "($(noted sample/clock/1/solo/4khz Hz) / 4000 - 1) ^ 2 < 0.2 ^ 2"
+}
+
+test_the_pinned_group_runs_all_the_time_while_the_others_are_scaled() {
+	local base=multiplex/hw/8/solo
+
+	in_guest 1
+	field "$csv" $base/share-pinned note >note
+	has note 'the pinned group ran 100% of the time; its instructions are 0\.0[0-9]% off'
+	holds "$(field "$csv" $base/share-pinned max) < 100 && $(field "$csv" $base/share-pinned min) > 0"
+	holds "$(median $base/share-pinned) < $(median $base/share) && $(median $base/share) < 100"
+	holds "$(field "$csv" $base/error-pinned max) < 2"
+	holds "$(median $base/rotate) > 1000"
+}
+
+test_a_pinned_group_that_cannot_be_scheduled_is_reported_as_that() {
+	in_guest 1
+	same "$(median multiplex/hw/4/pinned/share-pinned)" 100
+	same "$(field "$csv" multiplex/hw/6/pinned/share-pinned status)" skipped
+	field "$csv" multiplex/hw/6/pinned/share-pinned note >note
+	has note 'pinned group cannot be scheduled'
+}
+
+test_sampling_figures_are_the_same_on_every_boot() {
+	local first
+
+	in_guest 1
+	first=$csv
+	in_guest 2
+	diff "$first" "$csv"
+}
