@@ -1,0 +1,57 @@
+/* Whether two events count the same thing. */
+#ifndef HARNESS_COUNTING_EQUIV_H
+#define HARNESS_COUNTING_EQUIV_H
+
+#include "common/counting.h"
+#include "harness/counting/venue.h"
+
+#define EQUIV_REPEATS_MAX 100
+#define EQUIV_WORKLOADS_MAX 4
+
+/* The counts under one workload, in one scope. */
+struct pairs {
+	double a[EQUIV_REPEATS_MAX];
+	double b[EQUIV_REPEATS_MAX];
+	size_t count;
+	/* A gap this small means nothing: each CPU may be between the two events' increments. */
+	double slack;
+};
+
+enum agreement {
+	AGREEMENT_AGREE,
+	AGREEMENT_DIFFER,
+	AGREEMENT_UNCLEAR, /* the repeats contradict one another */
+	AGREEMENT_NO_COUNTS,
+};
+
+struct judgement {
+	enum agreement agreement;
+	double a; /* the medians */
+	double b;
+	struct figures gap_pct; /* b less a, as a share of the larger of the two */
+};
+
+/* @pairs must not be empty. */
+struct judgement pairs_judge(const struct pairs *pairs, double tolerance_pct);
+
+/* Set the first five fields, which it borrows, and zero the rest. */
+struct equiv {
+	const char *a;
+	const char *b;
+	char *const *command; /* the workload, or NULL for the built-in ones */
+	int repeats;
+	double tolerance_pct;
+
+	struct strvec workloads;
+	struct pairs pairs[SCOPE_COUNT][EQUIV_WORKLOADS_MAX];
+	char *unable[SCOPE_COUNT]; /* why a scope could not be counted */
+};
+
+/* Fails if neither scope can be counted. The caller frees @equiv, after a failure too. */
+int equiv_measure(struct equiv *equiv, const struct venue *venue, struct progress *progress,
+		  struct error *err);
+void equiv_format_table(const struct equiv *equiv, struct strbuf *out);
+void equiv_format_csv(const struct equiv *equiv, struct strbuf *out);
+void equiv_free(struct equiv *equiv);
+
+#endif

@@ -1,0 +1,30 @@
+/* Which generic hardware and cache events a machine has, and what they really count. */
+#ifndef HARNESS_COUNTING_SURVEY_H
+#define HARNESS_COUNTING_SURVEY_H
+
+#include "harness/counting/answers.h"
+#include "harness/counting/venue.h"
+
+struct surveyed {
+	char *name;
+	const struct answer *answer;
+	double rates[2]; /* as answer_judge() takes them */
+	size_t replies;
+	bool lacking; /* it does not open */
+	char *reason; /* why it is lacking or could not be counted, or NULL */
+};
+
+/* Starts zeroed. */
+struct survey {
+	struct surveyed *events;
+	size_t count;
+};
+
+/* The caller frees @survey, after a failure too. */
+int survey_measure(struct survey *survey, const struct venue *venue, struct progress *progress,
+		   struct error *err);
+void survey_format_table(const struct survey *survey, struct strbuf *out);
+void survey_format_csv(const struct survey *survey, struct strbuf *out);
+void survey_free(struct survey *survey);
+
+#endif
