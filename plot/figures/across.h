@@ -1,0 +1,16 @@
+/* Figures of one case across a track's kernels. Each adds nothing if there is nothing to show. */
+#ifndef PLOT_FIGURES_ACROSS_H
+#define PLOT_FIGURES_ACROSS_H
+
+#include "plot/page.h"
+
+/* As a @headline, it has the case's name and a link to its page. */
+void figure_history(struct page *page, const struct track *track, const struct history *history,
+		    bool headline);
+void figure_kernel_boxes(struct page *page, const struct track *track,
+			 const struct history *history);
+/* The sweep that the case is part of, with a line for each kernel. */
+void figure_kernel_curves(struct page *page, const struct track *track,
+			  const struct history *history);
+
+#endif

@@ -1,0 +1,12 @@
+/* Heat maps of case by kernel. A cell's colour is its change from the case's oldest figure. */
+#ifndef PLOT_FIGURES_HEAT_H
+#define PLOT_FIGURES_HEAT_H
+
+#include "plot/page.h"
+
+/* The headline cases, and those that moved most in each kernel. */
+void figure_track_heat(struct page *page, const struct track *track);
+/* Every case of @bench that two kernels have. */
+void figure_bench_heat(struct page *page, const struct track *track, const char *bench);
+
+#endif

@@ -1,0 +1,319 @@
+#include "plot/figures/within.h"
+
+#include "common/text.h"
+#include "plot/figures/hover.h"
+#include "plot/model/choice.h"
+#include "plot/model/family.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BARS_MAX 24
+
+/* One kernel of a track, and the page that shows it. */
+struct subject {
+	struct page *page;
+	const struct track *track;
+	size_t kernel;
+};
+
+static const char *const calls[] = { "enable", "disable", "read", "total", "reset",
+				     "open",   "close",	  "mmap", "rdpmc" };
+
+static struct figure start_figure(const struct subject *subject, enum graph_kind kind,
+				  const char *name, const char *title, const char *unit)
+{
+	return (struct figure){
+		.name = xasprintf("%s.%s@%s", subject->track->slug.text, name,
+				  subject->track->kernels[subject->kernel].slug.text),
+		.title = xstrdup(title),
+		.graph = { .kind = kind, .unit = unit },
+	};
+}
+
+static struct point *add_case(const struct subject *subject, struct graph *graph,
+			      const struct history *history)
+{
+	const struct series *series = history_figure(history, subject->kernel);
+	struct point *point = graph_add_point(graph, history->name, series->figures);
+
+	point->link = page_case_url(subject->track, history);
+	point->hover = graph->kind == GRAPH_SPREADS ? hover_spread(history->name, series) :
+						      hover_value(history->name, series);
+	return point;
+}
+
+static void add_row(const struct subject *subject, struct graph *graph,
+		    const struct history *history, const char *label)
+{
+	struct point *point = add_case(subject, graph, history);
+
+	point->row = graph->rows.count;
+	point->low = 0;
+	point->high = point->figures.median;
+	point->note = xstrdup(markup_number(point->high).text);
+	strvec_push(&graph->rows, label);
+}
+
+/* A shape keeps its colour from graph to graph. */
+static unsigned int line_style(const struct family *family, size_t index)
+{
+	static const char *const shapes[] = { "group",	"flag", "solo", "prctl",
+					      "pinned", "by2",	"by4" };
+
+	if (!family->by_event_count)
+		return (unsigned int)index + 1;
+	for (unsigned int i = 0; i < ARRAY_SIZE(shapes); i++) {
+		if (!strcmp(family->lines[index].label, shapes[i]))
+			return i + 1;
+	}
+	return (unsigned int)(ARRAY_SIZE(shapes) + index + 1);
+}
+
+static void add_family(const struct subject *subject, const struct family *family)
+{
+	char *name = xasprintf("curves.%s", markup_slug(family->key, '/').text);
+	struct figure figure =
+		start_figure(subject, GRAPH_CURVES, name, family->title, family->first->unit);
+
+	figure.graph.x_label = family->x_label;
+	for (size_t i = 0; i < family->line_count; i++) {
+		const struct sweep_line *line = &family->lines[i];
+
+		if (sweep_line_figures(line, subject->kernel))
+			graph_add_layer(&figure.graph, line->label, line_style(family, i));
+		for (size_t j = 0; j < line->count; j++) {
+			if (history_figure(line->members[j].history, subject->kernel))
+				add_case(subject, &figure.graph, line->members[j].history)->x =
+					line->members[j].x;
+		}
+	}
+	page_add_figure(subject->page, &figure);
+	free(name);
+}
+
+static const struct history *plainest(const struct subject *subject, const char *bench)
+{
+	const struct history *history = choice_plainest(subject->track, bench, subject->kernel);
+
+	return history && !strcmp(history->unit, subject->track->unit) ? history : NULL;
+}
+
+/* The case like @model, but of @bench, if this kernel has its figure in the same unit. */
+static const struct history *sibling(const struct subject *subject, const struct history *model,
+				     const char *bench, const char *events)
+{
+	struct case_id id = model->id;
+	const struct history *history;
+	char *name;
+
+	snprintf(id.bench, sizeof(id.bench), "%s", bench);
+	snprintf(id.events, sizeof(id.events), "%s", events);
+	name = case_format(&id);
+	history = track_find(subject->track, name);
+	free(name);
+	if (!history || !history_figure(history, subject->kernel))
+		return NULL;
+	return strcmp(history->unit, model->unit) ? NULL : history;
+}
+
+static void add_call_spreads(const struct subject *subject)
+{
+	struct figure figure =
+		start_figure(subject, GRAPH_SPREADS, "calls", "Each call", subject->track->unit);
+
+	for (size_t i = 0; i <= ARRAY_SIZE(calls); i++) {
+		const struct history *history =
+			plainest(subject, i < ARRAY_SIZE(calls) ? calls[i] : "syscall");
+
+		if (history)
+			add_row(subject, &figure.graph, history, history->name);
+	}
+	figure.remark = xstrdup("quartiles; whisker from min to p99");
+	page_add_figure(subject->page, &figure);
+}
+
+static bool is_way_to_read(const struct history *history)
+{
+	const struct case_id *id = &history->id;
+
+	if (!strcmp(id->bench, "read"))
+		return id->n == 1 && !strcmp(id->shape, "group") && !id->variant[0];
+	if (!strcmp(id->bench, "rdpmc"))
+		return id->n <= 1 && strcmp(id->variant, "cold") &&
+		       (!id->shape[0] || !strcmp(id->shape, "group"));
+	return !strcmp(id->bench, "clock_gettime") || !strcmp(history->name, "syscall") ||
+	       !strcmp(history->name, "empty");
+}
+
+static int compare_costs(const void *a, const void *b, void *subject)
+{
+	size_t kernel = ((const struct subject *)subject)->kernel;
+	double x = history_figure(*(const struct history *const *)a, kernel)->figures.median;
+	double y = history_figure(*(const struct history *const *)b, kernel)->figures.median;
+
+	return (x > y) - (x < y);
+}
+
+static void add_ways_to_read(struct subject *subject)
+{
+	const struct track *track = subject->track;
+	struct figure figure = start_figure(subject, GRAPH_BARS, "ways",
+					    "Ways to read a counter or a clock", track->unit);
+	const struct history *ways[BARS_MAX];
+	size_t count = 0;
+
+	for (size_t i = 0; i < track->history_count && count < BARS_MAX; i++) {
+		const struct history *history = &track->histories[i];
+
+		if (is_way_to_read(history) && history_figure(history, subject->kernel) &&
+		    !strcmp(history->unit, track->unit))
+			ways[count++] = history;
+	}
+	qsort_r(ways, count, sizeof(const struct history *), compare_costs, subject);
+	for (size_t i = 0; i < count && count > 1; i++)
+		add_row(subject, &figure.graph, ways[i], ways[i]->name);
+	page_add_figure(subject->page, &figure);
+}
+
+/* Adds a row for the case @enable and its two siblings, if all are there. */
+static void add_stack_row(const struct subject *subject, struct graph *graph,
+			  const struct history *enable)
+{
+	const struct history *parts[3];
+	double sum = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		parts[i] = sibling(subject, enable, calls[i], enable->id.events);
+		if (!parts[i])
+			return;
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
+		struct point *point = add_case(subject, graph, parts[i]);
+
+		point->layer = i;
+		point->row = graph->rows.count;
+		point->low = sum;
+		sum += point->figures.median;
+		point->high = sum;
+	}
+	graph->points[graph->count - 1].note = xstrdup(markup_number(sum).text);
+	strvec_pushf(&graph->rows, "%u event%s", enable->id.n, text_plural(enable->id.n));
+}
+
+static void add_stack(const struct subject *subject)
+{
+	const struct history *enable = plainest(subject, "enable");
+	struct figure figure;
+
+	if (!enable || !enable->line || !enable->family->by_event_count)
+		return;
+	figure =
+		start_figure(subject, GRAPH_BARS, "stack", "enable + disable + read", enable->unit);
+	figure.remark = xstrdup(enable->line->pattern + strlen("enable/"));
+	for (unsigned int i = 0; i < 3; i++)
+		graph_add_layer(&figure.graph, calls[i], i + 1);
+	for (size_t i = 0; i < enable->line->count; i++)
+		add_stack_row(subject, &figure.graph, enable->line->members[i].history);
+	page_add_figure(subject->page, &figure);
+}
+
+static bool has_curve(const struct subject *subject, const struct history *history)
+{
+	return history && history->family && family_has_curve(history->family, subject->kernel);
+}
+
+/* Each call with its plainest events, and with hardware events where there are those too. */
+static void add_call_curves(const struct subject *subject, const char *heading)
+{
+	const struct family *families[2 * ARRAY_SIZE(calls)];
+	size_t count = 0;
+
+	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
+		const struct history *plain = plainest(subject, calls[i % ARRAY_SIZE(calls)]);
+		const struct history *history = plain;
+
+		if (plain && i >= ARRAY_SIZE(calls))
+			history = strcmp(plain->id.events, "hw") ?
+					  sibling(subject, plain, plain->id.bench, "hw") :
+					  NULL;
+		if (has_curve(subject, history))
+			families[count++] = history->family;
+	}
+	if (!count)
+		return;
+	page_addf(subject->page, "<%s>Cost against event count</%s>\n<div class=\"figures\">\n",
+		  heading, heading);
+	for (size_t i = 0; i < count; i++)
+		add_family(subject, families[i]);
+	page_addf(subject->page, "</div>\n");
+}
+
+void figures_of_kernel(struct page *page, const struct track *track, size_t kernel,
+		       const char *heading)
+{
+	struct subject subject = { page, track, kernel };
+
+	page_addf(page, "<div class=\"figures\">\n");
+	add_call_spreads(&subject);
+	add_ways_to_read(&subject);
+	add_stack(&subject);
+	page_addf(page, "</div>\n");
+	add_call_curves(&subject, heading);
+}
+
+/* Draws the first of @loose and those with its unit, and strikes them out. */
+static void add_loose_bars(const struct subject *subject, const struct history **loose,
+			   size_t count)
+{
+	const struct history *first = loose[0];
+	size_t prefix = strlen(first->id.bench);
+	char *name = xasprintf("bars.%s", first->slug.text);
+	struct figure figure =
+		start_figure(subject, GRAPH_BARS, name, first->id.bench, first->unit);
+
+	for (size_t i = 0; i < count && figure.graph.count < BARS_MAX; i++) {
+		const char *rest;
+
+		if (!loose[i] || strcmp(loose[i]->unit, first->unit))
+			continue;
+		rest = strncmp(loose[i]->name, first->id.bench, prefix) ? "" :
+									  loose[i]->name + prefix;
+		add_row(subject, &figure.graph, loose[i], *rest == '/' ? rest + 1 : loose[i]->name);
+		loose[i] = NULL;
+	}
+	figure.remark = xstrdup("single cases");
+	page_add_figure(subject->page, &figure);
+	free(name);
+}
+
+void figures_of_bench(struct page *page, const struct track *track, size_t kernel,
+		      const char *bench)
+{
+	const struct history **loose =
+		xcalloc(track->history_count, sizeof(const struct history *));
+	struct subject subject = { page, track, kernel };
+	size_t count = 0;
+
+	page_addf(page, "<div class=\"figures\">\n");
+	for (size_t i = 0; i < track->family_count; i++) {
+		const struct family *family = &track->families[i];
+
+		if (!strcmp(family->first->id.bench, bench) && family_has_curve(family, kernel))
+			add_family(&subject, family);
+	}
+	for (size_t i = 0; i < track->history_count; i++) {
+		const struct history *history = &track->histories[i];
+
+		if (!strcmp(history->id.bench, bench) && history_figure(history, kernel) &&
+		    !has_curve(&subject, history))
+			loose[count++] = history;
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (loose[i])
+			add_loose_bars(&subject, loose + i, count - i);
+	}
+	page_addf(page, "</div>\n");
+	free(loose);
+}

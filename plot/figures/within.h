@@ -1,0 +1,14 @@
+/* Figures of many cases in one kernel. Each adds nothing if there is nothing to show. */
+#ifndef PLOT_FIGURES_WITHIN_H
+#define PLOT_FIGURES_WITHIN_H
+
+#include "plot/page.h"
+
+/* The headings and figures that sum up a kernel. @heading is "h2" or "h3". */
+void figures_of_kernel(struct page *page, const struct track *track, size_t kernel,
+		       const char *heading);
+/* Curves for the benchmark's sweeps, and bars for its other cases, so that each is drawn. */
+void figures_of_bench(struct page *page, const struct track *track, size_t kernel,
+		      const char *bench);
+
+#endif

@@ -1,0 +1,14 @@
+/* Makes gnuplot's SVG fit for a page: small, free of ids, in the page's ink, and hoverable. */
+#ifndef PLOT_GRAPH_SVG_H
+#define PLOT_GRAPH_SVG_H
+
+#include "plot/graph/layout.h"
+
+/* The root's opening tag, with paper and ink for a file that stands alone. */
+void svg_format_head(struct strbuf *out, const struct layout *layout, const char *title);
+/* Appends the drawing in @gnuplot_svg, without its root. Fails if the file is cut short. */
+bool svg_add_drawing(struct strbuf *out, const char *gnuplot_svg);
+/* Unseen areas over the points, with their values and links, and the root's closing tag. */
+void svg_format_tail(struct strbuf *out, const struct graph *graph, const struct layout *layout);
+
+#endif

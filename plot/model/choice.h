@@ -1,0 +1,17 @@
+/* Which cases stand for the rest, where a page has room for few. */
+#ifndef PLOT_MODEL_CHOICE_H
+#define PLOT_MODEL_CHOICE_H
+
+#include "plot/model/track.h"
+
+#define ANY_KERNEL SIZE_MAX
+#define HEADLINES_MAX 4
+
+/* 0 for one software event in a plain group, and higher the further a case is from that. */
+unsigned int choice_oddness(const struct history *history);
+/* The plainest case of @bench with a figure in @kernel, or in most kernels. May be NULL. */
+const struct history *choice_plainest(const struct track *track, const char *bench, size_t kernel);
+/* enable, disable, read and total, and other cases where those are missing. Returns how many. */
+size_t choice_headlines(const struct track *track, const struct history *chosen[HEADLINES_MAX]);
+
+#endif

@@ -1,0 +1,75 @@
+#include "plot/model/findings.h"
+
+#include "common/env.h"
+#include "plot/model/choice.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+double finding_size(const struct finding *finding)
+{
+	double pct = finding->step->change.pct;
+
+	return isnan(pct) ? INFINITY : fabs(pct);
+}
+
+static bool is_slower(const struct finding *finding)
+{
+	return finding->step->change.verdict == VERDICT_SLOWER;
+}
+
+static int compare_findings(const void *a, const void *b)
+{
+	const struct finding *x = a;
+	const struct finding *y = b;
+
+	if (is_slower(x) != is_slower(y))
+		return is_slower(y) - is_slower(x);
+	if (finding_size(x) != finding_size(y))
+		return finding_size(x) > finding_size(y) ? -1 : 1;
+	if (choice_oddness(x->history) != choice_oddness(y->history))
+		return choice_oddness(x->history) < choice_oddness(y->history) ? -1 : 1;
+	return (x->history > y->history) - (x->history < y->history);
+}
+
+static void load_explanation(const struct track *track, struct finding *finding,
+			     const char *results_dir, struct strvec *warnings)
+{
+	struct explanation_key key = {
+		dict_get(&track->kernels[finding->step->before].pool->env, ENV_IDENTITY),
+		dict_get(&track->kernels[finding->step->after].pool->env, ENV_IDENTITY),
+		finding->history->name,
+	};
+	struct error err;
+
+	if (!key.old_identity || !key.new_identity ||
+	    !explanation_load(results_dir, &key, &finding->explanation, &err))
+		return;
+	strvec_push(warnings, err.text);
+	explanation_free(&finding->explanation);
+}
+
+void findings_build(struct track *track, const char *results_dir, struct strvec *warnings)
+{
+	for (size_t i = 0; i < track->history_count; i++) {
+		const struct history *history = &track->histories[i];
+
+		for (size_t j = 0; j < history->step_count; j++) {
+			struct track_kernel *kernel = &track->kernels[history->steps[j].after];
+			struct finding *finding =
+				ARRAY_PUSH(kernel->findings, kernel->finding_count);
+
+			finding->history = history;
+			finding->step = &history->steps[j];
+			kernel->slower += is_slower(finding);
+			load_explanation(track, finding, results_dir, warnings);
+		}
+	}
+	for (size_t i = 0; i < track->kernel_count; i++) {
+		struct track_kernel *kernel = &track->kernels[i];
+
+		if (kernel->finding_count)
+			qsort(kernel->findings, kernel->finding_count, sizeof(*kernel->findings),
+			      compare_findings);
+	}
+}

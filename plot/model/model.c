@@ -1,0 +1,129 @@
+#include "plot/model/model.h"
+
+#include "common/env.h"
+#include "common/text.h"
+#include "harness/analysis/order.h"
+#include "harness/util/interrupt.h"
+#include "plot/model/family.h"
+#include "plot/model/findings.h"
+#include "plot/model/names.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The unit of the clock. A few cases have their own, such as the cross-check in nanoseconds. */
+static const char *main_unit(const struct pool *pool)
+{
+	static const char *const clocks[] = { UNIT_EXACT, "cycles", "ticks", "ns" };
+	const char *unit = dict_get(&pool->env, ENV_CLOCK);
+
+	for (size_t i = 0; !unit && i < ARRAY_SIZE(clocks); i++) {
+		for (size_t j = 0; j < pool->count; j++) {
+			if (text_equal(pool->series[j].unit, clocks[i]))
+				return clocks[i];
+		}
+	}
+	if (unit)
+		return unit;
+	return pool->count && pool->series[0].unit ? pool->series[0].unit : "";
+}
+
+/* Stricter than compare, which the user aims: here what is not recorded matches nothing else. */
+static bool belongs(const struct track *track, const struct pool *pool)
+{
+	static const char *const keys[] = { ENV_ARCH, ENV_TARGET, ENV_MACHINE, ENV_RECIPE };
+	const struct dict *env = &track->kernels[0].pool->env;
+
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
+		if (!text_equal(dict_get(env, keys[i]), dict_get(&pool->env, keys[i])))
+			return false;
+	}
+	return !strcmp(dict_get_or(env, ENV_USER_ONLY, "0"),
+		       dict_get_or(&pool->env, ENV_USER_ONLY, "0")) &&
+	       !strcmp(track->unit, main_unit(pool));
+}
+
+static void place_pool(struct model *model, const struct pool *pool)
+{
+	struct track *track = NULL;
+
+	for (size_t i = 0; i < model->track_count && !track; i++) {
+		if (belongs(&model->tracks[i], pool))
+			track = &model->tracks[i];
+	}
+	if (!track) {
+		track = ARRAY_PUSH(model->tracks, model->track_count);
+		track->unit = main_unit(pool);
+	}
+	ARRAY_PUSH(track->kernels, track->kernel_count)->pool = pool;
+}
+
+static int compare_tracks(const void *a, const void *b)
+{
+	const struct track *x = a;
+	const struct track *y = b;
+
+	if (x->kernel_count != y->kernel_count)
+		return x->kernel_count > y->kernel_count ? -1 : 1;
+	return x->kernels[0].pool < y->kernels[0].pool ? -1 : 1;
+}
+
+static int compare_case_names(const void *a, const void *b)
+{
+	return case_compare(*(const char *const *)a, *(const char *const *)b);
+}
+
+static void list_cases(struct model *model, size_t track_index)
+{
+	const struct track *track = &model->tracks[track_index];
+
+	for (size_t i = 0; i < track->history_count; i++) {
+		const struct history *history = &track->histories[i];
+		bool listed = false;
+
+		for (size_t j = 0; j < track_index && !listed; j++)
+			listed = track_find(&model->tracks[j], history->name);
+		if (!listed)
+			strvec_push(&model->cases, history->name);
+		if (!strvec_has(&model->benches, history->id.bench))
+			strvec_push(&model->benches, history->id.bench);
+	}
+}
+
+int model_load(struct model *model, const char *results_dir, struct error *err)
+{
+	if (pools_load(&model->pools, results_dir, &model->warnings, err))
+		return -1;
+	if (!model->pools.count)
+		return 0;
+	order_pools(model->pools.items, model->pools.count);
+	for (size_t i = 0; i < model->pools.count; i++)
+		place_pool(model, &model->pools.items[i]);
+	qsort(model->tracks, model->track_count, sizeof(*model->tracks), compare_tracks);
+	names_assign(model->tracks, model->track_count);
+	for (size_t i = 0; i < model->track_count; i++) {
+		if (interrupt_check(err))
+			return -1;
+		track_build_histories(&model->tracks[i]);
+		families_build(&model->tracks[i]);
+		findings_build(&model->tracks[i], results_dir, &model->warnings);
+		list_cases(model, i);
+	}
+	if (model->cases.count)
+		qsort(model->cases.items, model->cases.count, sizeof(char *), compare_case_names);
+	strvec_sort(&model->benches);
+	return 0;
+}
+
+void model_free(struct model *model)
+{
+	for (size_t i = 0; i < model->track_count; i++) {
+		families_free(&model->tracks[i]);
+		track_free(&model->tracks[i]);
+	}
+	free(model->tracks);
+	pools_free(&model->pools);
+	strvec_free(&model->cases);
+	strvec_free(&model->benches);
+	strvec_free(&model->warnings);
+}

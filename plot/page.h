@@ -1,0 +1,60 @@
+/* One HTML page while it is written: its frame, its figures and links to the others. */
+#ifndef PLOT_PAGE_H
+#define PLOT_PAGE_H
+
+#include "plot/model/model.h"
+#include "plot/press.h"
+
+#define STYLE_PATH "assets/site.css"
+#define SCRIPT_PATH "assets/site.js"
+/* Paths below pages/, as formats for slugs. A link is "../" and one of these. */
+#define CASE_PATH "cases/%s.html"
+#define BENCH_PATH "benchmarks/%s.html"
+#define KERNEL_PATH "kernels/%s.%s.html"
+
+/* It borrows the first two. */
+struct page {
+	const struct model *model;
+	struct press *press;
+	struct strbuf html;
+};
+
+/* A graph with what a page says about it. It owns its strings; only the first two are needed. */
+struct figure {
+	char *name; /* of its files */
+	char *title;
+	char *link; /* from the title */
+	char *remark;
+	struct graph graph;
+};
+
+/* Escapes what each %s brings. */
+#define page_addf(page, ...) markup_addf(&(page)->html, __VA_ARGS__)
+
+void page_open(struct page *page, const char *title);
+/* Hands it to the press, as the file that the format names. */
+void page_close(struct page *page, const char *path_fmt, ...) PRINTF_LIKE(2, 3);
+/* Adds @figure unless it has no points, and frees it. */
+void page_add_figure(struct page *page, struct figure *figure);
+
+/* Opens a section for @track, which page_case_url() and others lead to. */
+void page_open_track(struct page *page, const struct track *track);
+/* Links to the sections of the tracks for which @shown gives true, if there are several. */
+void page_add_track_links(struct page *page,
+			  bool (*shown)(const struct track *track, const char *word),
+			  const char *word);
+
+/* The caller frees these. */
+char *page_case_url(const struct track *track, const struct history *history);
+char *page_kernel_url(const struct track *track, size_t kernel);
+void page_add_case_link(struct page *page, const struct track *track,
+			const struct history *history);
+void page_add_kernel_link(struct page *page, const struct track *track, size_t kernel);
+
+/* "+1.6%", or "+3 points" where the unit is a percentage. */
+struct word page_change_text(const char *unit, double old, double new);
+/* The same, coloured by @verdict. */
+void page_add_change(struct page *page, const char *unit, double old, double new,
+		     enum verdict verdict);
+
+#endif

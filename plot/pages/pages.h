@@ -1,0 +1,12 @@
+/* Each kind of page. They use @page from its opening to its close, and leave it empty. */
+#ifndef PLOT_PAGES_PAGES_H
+#define PLOT_PAGES_PAGES_H
+
+#include "plot/page.h"
+
+void write_front_page(struct page *page);
+void write_case_page(struct page *page, const char *name);
+void write_bench_page(struct page *page, const char *bench);
+void write_kernel_page(struct page *page, const struct track *track, size_t kernel);
+
+#endif

@@ -1,0 +1,10 @@
+/* The top of the front page: what regressed, where and by how much. */
+#ifndef PLOT_PAGES_REGRESSIONS_H
+#define PLOT_PAGES_REGRESSIONS_H
+
+#include "plot/page.h"
+
+/* Adds nothing if no track has two kernels. */
+void regressions_add(struct page *page);
+
+#endif

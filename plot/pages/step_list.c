@@ -1,0 +1,229 @@
+#include "plot/pages/step_list.h"
+
+#include "common/env.h"
+#include "common/text.h"
+#include "harness/analysis/comparable.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FUNCTIONS_SHOWN 8
+
+void step_list_add_counts(struct page *page, const struct track_kernel *kernel)
+{
+	size_t faster = kernel->finding_count - kernel->slower;
+
+	if (kernel->slower)
+		page_addf(page, "<span class=\"slower\">%zu slower</span>%s", kernel->slower,
+			  faster ? ", " : "");
+	if (faster)
+		page_addf(page, "<span class=\"faster\">%zu faster</span>", faster);
+}
+
+void step_list_add_size(struct page *page, const struct finding *finding)
+{
+	const struct change *change = &finding->step->change;
+
+	if (finding->step->kind == STEP_BROKEN)
+		page_addf(page, "<span class=\"slower\">now fails</span>");
+	else
+		page_add_change(page, finding->history->unit, change->old, change->new,
+				change->verdict);
+}
+
+void step_list_add_caveats(struct page *page, const struct track *track, size_t before,
+			   size_t after)
+{
+	const struct history *floor = track_find(track, "syscall");
+	const struct step *moved = floor ? history_step_at(floor, after) : NULL;
+	size_t count = 0;
+	struct env_difference *differences = env_differences(
+		&track->kernels[before].pool->env, &track->kernels[after].pool->env, &count);
+
+	for (size_t i = 0; i < count; i++)
+		page_addf(page, "%s<abbr title=\"%s\n→ %s\">%s</abbr>%s",
+			  i ? ", " : "<p class=\"aside\">Also different: ", differences[i].old,
+			  differences[i].new, differences[i].what, i + 1 == count ? ".</p>\n" : "");
+	if (moved && moved->kind != STEP_BROKEN)
+		page_addf(page,
+			  "<p class=\"aside\">A bare system call moved by %s %s too. That much of "
+			  "each step comes from the entry path, not from perf.</p>\n",
+			  markup_difference(moved->change.new - moved->change.old).text,
+			  floor->unit);
+	free(differences);
+}
+
+static void add_words(struct strbuf *command, const char *option, const char *value)
+{
+	strbuf_addf(command, " %s%s", option, *option ? " " : "");
+	strbuf_add_shell(command, value);
+}
+
+static void format_bisect(struct strbuf *command, const char *name, const char *git,
+			  const char *good, const char *bad)
+{
+	strbuf_addstr(command, "perfcost bisect");
+	add_words(command, "--case", name);
+	add_words(command, "--git", git);
+	add_words(command, "--good", good);
+	add_words(command, "--bad", bad);
+}
+
+/* Returns what the command does. */
+static const char *format_command(struct strbuf *command, const char *name, const struct pool *old,
+				  const struct pool *new)
+{
+	const char *identity = dict_get(&new->env, ENV_IDENTITY);
+	const char *git = dict_get(&new->env, ENV_GIT);
+	const char *good = dict_get(&old->env, ENV_COMMIT);
+	const char *bad = dict_get(&new->env, ENV_COMMIT);
+	const char *from = dict_get(&old->env, ENV_SOURCE);
+	const char *to = dict_get(&new->env, ENV_SOURCE);
+
+	if (identity && text_equal(identity, dict_get(&old->env, ENV_IDENTITY))) {
+		strbuf_addstr(command, "perfcost compare");
+		add_words(command, "", old->label);
+		add_words(command, "", new->label);
+		return "Both are one build, so the cause is how it was started or run:";
+	}
+	if (git && good && bad && strcmp(good, bad)) {
+		format_bisect(command, name, git, good, bad);
+		return "To find the commit:";
+	}
+	/* One path for both means that the newer build has replaced the older. */
+	if (from && to && strcmp(from, to)) {
+		strbuf_addstr(command, "perfcost explain");
+		add_words(command, "--case", name);
+		add_words(command, "", from);
+		add_words(command, "", to);
+		return "To find the function:";
+	}
+	format_bisect(command, name, "LINUX", "OLD", "NEW");
+	return "To find the commit, fill in a Linux checkout and these two kernels' revisions:";
+}
+
+static void add_command(struct page *page, const struct track *track, const struct finding *finding)
+{
+	struct strbuf command = { 0 };
+	const char *purpose = format_command(&command, finding->history->name,
+					     track->kernels[finding->step->before].pool,
+					     track->kernels[finding->step->after].pool);
+
+	page_addf(page, "<p class=\"aside\">%s</p><pre class=\"command\">%s</pre>\n", purpose,
+		  command.data);
+	strbuf_free(&command);
+}
+
+static void add_function(struct page *page, const struct explanation_row *row)
+{
+	page_addf(page, "<tr><th>%s<td>%s<td>%s<td class=\"%s\">%s\n", row->function,
+		  markup_number(row->old).text, markup_number(row->new).text,
+		  row->new > row->old ? "slower" :
+		  row->new < row->old ? "faster" :
+					"same",
+		  markup_difference(row->new - row->old).text);
+}
+
+static void add_explanation(struct page *page, const struct explanation *explanation)
+{
+	struct explanation_row rest = { "all others" };
+
+	page_addf(page, "<div class=\"scroll\"><table class=\"functions\"><thead><tr>"
+			"<th>Instructions in<th>Before<th>After<th>Change<tbody>\n");
+	for (size_t i = 0; i < explanation->count; i++) {
+		const struct explanation_row *row = &explanation->rows[i];
+
+		if (i < FUNCTIONS_SHOWN && row->old != row->new) {
+			add_function(page, row);
+		} else {
+			rest.old += row->old;
+			rest.new += row->new;
+		}
+	}
+	if (rest.old > 0 || rest.new > 0)
+		add_function(page, &rest);
+	page_addf(page, "</table></div>\n");
+}
+
+static void add_evidence(struct page *page, const struct track *track,
+			 const struct finding *finding)
+{
+	const struct history *history = finding->history;
+	const struct step *step = finding->step;
+	const char *note = history->cells[step->after]->note;
+
+	page_addf(page, "<p>");
+	page_add_case_link(page, track, history);
+	page_addf(page, " from ");
+	page_add_kernel_link(page, track, step->before);
+	page_addf(page, " to ");
+	page_add_kernel_link(page, track, step->after);
+	page_addf(page, ".");
+	if (step->kind == STEP_BROKEN)
+		page_addf(page, " It fails: %s.", note ? note : "no reason was recorded");
+	else if (step->kind == STEP_SUSTAINED)
+		page_addf(page, " The figures are medians over the kernels on either side.");
+	else if (step->change.low_pct < step->change.high_pct && !unit_is_share(history->unit))
+		page_addf(page, " The change lies between %s and %s.",
+			  markup_change(100, 100 + step->change.low_pct).text,
+			  markup_change(100, 100 + step->change.high_pct).text);
+	if (step->last && !unit_is_exact(history->unit))
+		page_addf(page, " No later kernel shows yet that it stays.");
+	page_addf(page, "</p>\n");
+}
+
+static void add_step(struct page *page, const struct track *track, const struct finding *finding,
+		     const char *title, bool open)
+{
+	const struct step *step = finding->step;
+
+	page_addf(page, "<details class=\"step\"%s><summary><b>%s</b> <span class=\"figure\">",
+		  open ? " open" : "", title);
+	if (step->kind != STEP_BROKEN)
+		page_addf(page, "%s → %s %s", markup_number(step->change.old).text,
+			  markup_number(step->change.new).text, finding->history->unit);
+	page_addf(page, "</span> ");
+	step_list_add_size(page, finding);
+	page_addf(page, "</summary>\n");
+	add_evidence(page, track, finding);
+	if (finding->explanation.count)
+		add_explanation(page, &finding->explanation);
+	if (step->kind != STEP_BROKEN)
+		add_command(page, track, finding);
+	page_addf(page, "</details>\n");
+}
+
+void step_list_of_kernel(struct page *page, const struct track *track, size_t index, size_t limit)
+{
+	const struct track_kernel *kernel = &track->kernels[index];
+	bool explained = false;
+
+	for (size_t i = 0; i < kernel->finding_count; i++)
+		explained |= kernel->findings[i].explanation.count > 0;
+	page_addf(page, "<div class=\"steps\">\n");
+	for (size_t i = 0; i < kernel->finding_count; i++) {
+		const struct finding *finding = &kernel->findings[i];
+
+		if (i < limit || finding->explanation.count)
+			add_step(page, track, finding, finding->history->name,
+				 explained ? finding->explanation.count > 0 : !i);
+	}
+	page_addf(page, "</div>\n");
+}
+
+void step_list_of_case(struct page *page, const struct track *track, const struct history *history)
+{
+	if (!history->step_count)
+		return;
+	page_addf(page, "<h3>Steps</h3>\n<div class=\"steps\">\n");
+	for (size_t i = 0; i < history->step_count; i++) {
+		const struct track_kernel *kernel = &track->kernels[history->steps[i].after];
+
+		for (size_t j = 0; j < kernel->finding_count; j++) {
+			if (kernel->findings[j].history == history)
+				add_step(page, track, &kernel->findings[j], kernel->name,
+					 history->step_count <= 4);
+		}
+	}
+	page_addf(page, "</div>\n");
+}

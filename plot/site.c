@@ -1,0 +1,83 @@
+#include "plot/site.h"
+
+#include "common/io.h"
+#include "harness/util/file.h"
+#include "plot/assets.h"
+#include "plot/pages/pages.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct tally {
+	struct progress *progress;
+	size_t done;
+	size_t total;
+	double started;
+};
+
+/* Returns whether to write one more. */
+static bool next_page(struct tally *tally, const struct press *press)
+{
+	progress_count(tally->progress, "pages", tally->done++, tally->total, tally->started);
+	return !press->failed;
+}
+
+/* The front page comes first: a graph that two pages share keeps the title that it gets first. */
+static int write_pages(const struct model *model, struct press *press, struct progress *progress)
+{
+	struct page page = { .model = model, .press = press };
+	struct tally tally = {
+		.progress = progress,
+		.total = model->benches.count + model->cases.count + model->pools.count,
+		.started = io_now_seconds(),
+	};
+
+	press_add_file(press, STYLE_PATH, asset_site_css);
+	press_add_file(press, SCRIPT_PATH, asset_site_js);
+	write_front_page(&page);
+	for (size_t i = 0; i < model->benches.count && next_page(&tally, press); i++)
+		write_bench_page(&page, model->benches.items[i]);
+	for (size_t i = 0; i < model->cases.count && next_page(&tally, press); i++)
+		write_case_page(&page, model->cases.items[i]);
+	for (size_t i = 0; i < model->track_count; i++) {
+		const struct track *track = &model->tracks[i];
+
+		for (size_t j = 0; j < track->kernel_count && next_page(&tally, press); j++)
+			write_kernel_page(&page, track, j);
+	}
+	return press_flush(press);
+}
+
+static int load(struct model *model, const char *results_dir, struct progress *progress,
+		struct error *err)
+{
+	int result = model_load(model, results_dir, err);
+
+	for (size_t i = 0; i < model->warnings.count; i++)
+		progress_note(progress, "warning: left out: %s", model->warnings.items[i]);
+	if (result || model->track_count)
+		return result;
+	return error_set(
+		err,
+		"%s holds no results%s; \"perfcost run\" measures some, and --results names another store",
+		results_dir, model->warnings.count ? " that can be read" : "");
+}
+
+int site_write(const char *results_dir, const char *out_dir, const struct strvec *formats,
+	       struct progress *progress, struct error *err)
+{
+	struct outdir outdir = { 0 };
+	struct press press = { .outdir = &outdir, .formats = formats, .err = err };
+	struct model model = { 0 };
+	int result = load(&model, results_dir, progress, err);
+
+	if (!result)
+		result = outdir_open(&outdir, out_dir, err);
+	if (!result)
+		result = write_pages(&model, &press, progress);
+	if (!result)
+		result = outdir_commit(&outdir, err);
+	outdir_close(&outdir);
+	model_free(&model);
+	return result;
+}
