@@ -37,7 +37,7 @@ static bool is_distinct(const struct sweep *sweep, const struct swept_set *set,
 	case SHAPE_SOLO:
 		return n > 1 || sweep->reads;
 	case SHAPE_BY:
-		return n > shape->group_size && !(n % shape->group_size);
+		return n > shape->group_size && !(n % MAX(shape->group_size, 1));
 	case SHAPE_TYPED:
 		return set->own_grouping && n == set->size;
 	default:

@@ -1,5 +1,6 @@
 #include "microbench/sets.h"
 
+#include "common/text.h"
 #include "microbench/events/generic.h"
 #include "microbench/events/open.h"
 #include "microbench/proof.h"
@@ -72,6 +73,16 @@ static int keep_countable(const struct machine *machine, struct event_list *list
 	return kept ? 0 : -1;
 }
 
+/* A reason goes into a row's note, where a spec with a caret under it has no place. */
+static void shorten_reason(struct error *reason)
+{
+	const char *text = reason->text;
+
+	if (text_after(text, "event spec, column ") && strchr(text, ':'))
+		text = strchr(text, ':') + 2;
+	error_format(reason, reason->kind, 0, "%.*s", (int)strcspn(text, "\n"), text);
+}
+
 static int fill(const struct machine *machine, struct event_set *set)
 {
 	const char *spec = dict_get(&machine->plan->event_sets, set->name);
@@ -96,8 +107,10 @@ const struct event_set *set_resolve(struct machine *machine, const char *name)
 	}
 	set = ARRAY_PUSH(machine->sets, machine->set_count);
 	set->name = xstrdup(name);
-	if (fill(machine, set))
+	if (fill(machine, set)) {
 		event_list_free(&set->list);
+		shorten_reason(&set->absence);
+	}
 	return set;
 }
 
