@@ -30,15 +30,16 @@ report() {
 }
 
 run_unit() {
-	local name=${1##*/} dir line status failed_before=$failed
+	local name=${1##*/} dir line status reason failed_before=$failed
 
 	dir=$(mktemp -d "$work/unit.XXXXXX")
 	(cd "$dir" && CMOCKA_MESSAGE_OUTPUT=STDOUT timeout 300 "$1") >"$work/log" 2>&1
 	status=$?
+	reason=$(grep -m 1 '^skip:' "$work/log")
 	while IFS= read -r line; do
 		case $line in
 		'[       OK ] '*) report ok "$name: ${line#*] }" ;;
-		'[  SKIPPED ] '*) report skip "$name: ${line#*] } ($(grep -m1 '^skip:' "$work/log"))" ;;
+		'[  SKIPPED ] '*) report skip "$name: ${line#*] } (${reason#skip: })" ;;
 		'[  FAILED  ] '*) report FAIL "$name: ${line#*] }" ;;
 		'[==========] '*' run.') break ;;
 		esac

@@ -114,8 +114,8 @@ test_a_pin_on_a_group_is_kept_or_the_case_is_skipped() {
 	same "$(field results/local/host/*/results.csv enable/custom/4/group status)" ok
 	same "$(field results/local/host/*/results.csv enable/custom/4/flag status)" ok
 	same "$(field results/local/host/*/results.csv enable/custom2/4/solo status)" ok
-	field results/local/host/*/results.csv enable/custom2/4/group note >note
-	has note 'is pinned or exclusive'
+	field results/local/host/*/results.csv enable/custom2/4/group note >reason
+	has reason 'is pinned or exclusive'
 }
 
 test_a_spec_with_several_groups_is_also_measured_as_typed() {

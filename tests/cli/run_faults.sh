@@ -3,17 +3,18 @@
 . "$ROOT/tests/lib/native.sh"
 
 MICROBENCH=microbench-$(uname -m | sed s/aarch64/arm64/)
+STORE=results/local
 SMALL=(--rounds 1 --case empty --case syscall)
 
 # Makes one run, and notes what the store holds.
 seed_store() {
-	perfcost run "${SMALL[@]}" --results "${1:-results/local}" >/dev/null 2>&1
-	find "${1:-results/local}" -type f -exec sha256sum {} + >sums
+	perfcost run "${SMALL[@]}" --results "$STORE" >/dev/null 2>&1
+	find "$STORE" -type f -exec sha256sum {} + >sums
 }
 
 store_is_as_seeded() {
 	sha256sum --quiet -c sums
-	same "$(find "${1:-results/local}" -type f | wc -l)" "$(wc -l <sums)"
+	same "$(find "$STORE" -type f | wc -l)" "$(wc -l <sums)"
 	no_scratch_left
 	no_process_left
 }
@@ -39,7 +40,7 @@ in_namespace() {
 	[ "$(id -u)" -eq 0 ] || unshare+=(--map-root-user)
 	"${unshare[@]}" true 2>/dev/null || skip "mount namespaces are not allowed here"
 	export -f seed_store store_is_as_seeded no_scratch_left no_process_left
-	"${unshare[@]}" bash -c ". '$ROOT/tests/lib/test.sh'; $(declare -p SMALL); $1"
+	"${unshare[@]}" bash -c ". '$ROOT/tests/lib/test.sh'; $(declare -p SMALL STORE); $1"
 }
 
 # kill_runs SIGNAL COUNT: at seeded random moments from the start to past the end of a run
@@ -100,13 +101,14 @@ test_several_runs_can_write_to_one_store_at_once() {
 }
 
 test_a_full_disk_is_named_and_loses_nothing() {
+	STORE=small
 	mkdir small
 	in_namespace '
 		mount -t tmpfs -o size=64k none small
-		seed_store small
+		seed_store
 		expect 2 perfcost run --results small --raw --samples 20000 --case empty
 		has err "No space left.*free some space"
-		store_is_as_seeded small'
+		store_is_as_seeded'
 }
 
 test_a_read_only_store_is_refused_before_measuring() {
