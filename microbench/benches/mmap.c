@@ -21,11 +21,21 @@ static void mmap_list(struct catalog *catalog)
 static int mmap_setup(struct trial *trial, struct error *err)
 {
 	struct mmap_state *state = trial->state;
-	const struct counters *counters = fixture_counters(trial);
 
 	if (fixture_setup(trial, err))
 		return -1;
-	state->calls = xcalloc(counters->count, sizeof(*state->calls));
+	state->calls = xcalloc(state->fixture.counters.count, sizeof(*state->calls));
+	return 0;
+}
+
+/* An event that was mapped before waits for an RCU grace period, a matter of milliseconds. */
+static int renew_events(struct mmap_state *state, struct error *err)
+{
+	struct counters *counters = &state->fixture.counters;
+
+	counters_close(counters);
+	if (counters_open(counters, err))
+		return -1;
 	for (size_t i = 0; i < counters->count; i++)
 		state->calls[i] = (struct call){
 			SYS_mmap, { 0, getpagesize(), PROT_READ, MAP_SHARED, counters->items[i].fd }
@@ -39,6 +49,8 @@ static int mmap_sample(struct trial *trial, double *value, struct error *err)
 	size_t count = fixture_counters(trial)->count;
 	int result = 0;
 
+	if (renew_events(state, err))
+		return -1;
 	*value = window_calls(&trial->timer, state->calls, count);
 	for (size_t i = count; i--;) {
 		long address = state->calls[i].result;
@@ -62,6 +74,7 @@ static void mmap_teardown(struct trial *trial)
 static const struct bench mmap_bench = {
 	.name = "mmap",
 	.state_size = sizeof(struct mmap_state),
+	.needs_keepers = true,
 	.list = mmap_list,
 	.setup = mmap_setup,
 	.sample = mmap_sample,
