@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #define TIMED_SAMPLES 1000
 #define TIMED_SAMPLES_LEAST 21
@@ -16,9 +17,13 @@
 /* The first call of a case often differs from all later ones, and sometimes the second. */
 #define STEADY_WARMUPS 2
 #define STEADY_REPEATS 4
-#define STEADY_SAMPLES 64
+#define STEADY_SAMPLES 16
 #define STEADY_COLD_REPEATS 2
 #define STEADY_COLD_SAMPLES 5
+
+/* Long enough for RCU to free what the last sample closed. The exact guest skips idle time. */
+#define SETTLE_US 50000
+#define SETTLE_EVENTS 8 /* fewer do not use up a slab meanwhile */
 
 #define FAULT_ATTEMPTS 4
 
@@ -67,6 +72,12 @@ static int take(const struct bench *bench, struct trial *trial, unsigned int bat
 	return 0;
 }
 
+void sampler_settle(const struct bench *bench, const struct trial *trial)
+{
+	if (bench->needs_keepers && !trial->cold && trial->id.n >= SETTLE_EVENTS)
+		usleep(SETTLE_US);
+}
+
 /* Sampling stops at @most, or from @least on once it has settled or @seconds have passed. */
 struct stint {
 	size_t least;
@@ -82,6 +93,8 @@ static int sample_for(const struct bench *bench, struct trial *trial, const stru
 	double deadline = stint->seconds > 0 ? io_now_seconds() + stint->seconds : 0;
 
 	for (samples->count = 0; samples->count < stint->most;) {
+		if (stint->repeats)
+			sampler_settle(bench, trial);
 		if (take(bench, trial, MAX(stint->batch, 1), &samples->values[samples->count], err))
 			return -1;
 		if (++samples->count < stint->least)

@@ -180,11 +180,6 @@ int gdb_step(struct gdb *gdb, struct error *err)
 	return run_until_stop(gdb, "s", err);
 }
 
-int gdb_allow_interrupts(struct gdb *gdb, struct error *err)
-{
-	return ask(gdb, "Qqemu.sstep=1", "OK", err);
-}
-
 int gdb_write_words(struct gdb *gdb, uint64_t address, const uint64_t *words, size_t count,
 		    struct error *err)
 {

@@ -24,9 +24,8 @@ void gdb_close(struct gdb *gdb);
 int gdb_run_to(struct gdb *gdb, const struct addresses *breakpoints, struct error *err);
 /* Lets the guest go on for good. */
 int gdb_resume(struct gdb *gdb, struct error *err);
+/* One instruction. It takes no interrupt, and the guest's clock advances by one. */
 int gdb_step(struct gdb *gdb, struct error *err);
-/* By default a step takes no interrupt. */
-int gdb_allow_interrupts(struct gdb *gdb, struct error *err);
 int gdb_write_words(struct gdb *gdb, uint64_t address, const uint64_t *words, size_t count,
 		    struct error *err);
 

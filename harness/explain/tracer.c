@@ -9,13 +9,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define STEPS_PER_STATUS 1000
+#define STEPS_PER_STATUS 100
+#define STEPS_SLACK 50000
 
 struct tracer {
 	struct gdb gdb;
 	struct addresses marks; /* by enum trace_mark */
 	struct addresses edges; /* each instruction that opens or closes a window */
 	struct addresses *trace;
+	size_t expected; /* the case's figure */
 };
 
 static void read_addresses(const struct binary *binary, const char *section, struct addresses *list)
@@ -67,14 +69,14 @@ static int step_window(struct tracer *tracer, struct error *err)
 	struct addresses *trace = tracer->trace;
 
 	do {
-		if (trace->count == TRACER_STEPS_MAX)
-			return error_set(err,
-					 "its window is too long to step: over %d instructions",
-					 TRACER_STEPS_MAX);
+		/* A step takes no interrupt, so a call that spins until one comes never ends. */
+		if (trace->count > 4 * tracer->expected + STEPS_SLACK)
+			return error_skip(
+				err, "the call waits for an interrupt, so it cannot be stepped");
 		if (!(trace->count % STEPS_PER_STATUS))
-			progress_status(visit->progress, "stepping %s: %zu instructions",
+			progress_status(visit->progress, "stepping %s: %zu of %zu instructions",
 					dict_get_or(&visit->kernel->env, ENV_RELEASE, "the kernel"),
-					trace->count);
+					trace->count, tracer->expected);
 		addresses_push(trace, tracer->gdb.pc);
 		if (gdb_step(&tracer->gdb, err))
 			return -1;
@@ -88,6 +90,12 @@ static int follow_sample(struct tracer *tracer, struct error *err)
 	struct addresses stops = { 0 };
 	int result;
 
+	tracer->expected = tracer->gdb.argument;
+	if (tracer->expected > TRACER_STEPS_MAX)
+		return error_skip(
+			err,
+			"at %zu instructions it is over the %d that can be stepped; take a case with fewer events",
+			tracer->expected, TRACER_STEPS_MAX);
 	for (size_t i = 0; i < tracer->edges.count; i++)
 		addresses_push(&stops, tracer->edges.items[i]);
 	addresses_push(&stops, tracer->marks.items[TRACE_MARK_END]);
@@ -127,8 +135,6 @@ static int follow_job(struct tracer *tracer, bool ask_names, struct error *err)
 	const struct addresses stops = { between, ARRAY_SIZE(between) };
 	struct gdb *gdb = &tracer->gdb;
 
-	if (gdb_allow_interrupts(gdb, err))
-		return -1;
 	for (;;) {
 		if (gdb_run_to(gdb, &stops, err))
 			return -1;

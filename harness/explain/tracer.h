@@ -5,7 +5,7 @@
 #include "common/address.h"
 #include "harness/targets/target.h"
 
-#define TRACER_STEPS_MAX 5000000
+#define TRACER_STEPS_MAX 1000000
 
 /*
  * Makes @visit in the exact guest. @trace gets the timed windows of the last marked sample.

@@ -6,15 +6,25 @@
 /* With a fixed date and seed, nothing of the host reaches the guest. */
 #define COUNTING "-accel tcg -icount shift=0,sleep=off -rtc base=2020-01-01,clock=vm -seed 1"
 
-/* Each of these makes a call's path differ from one call or boot to the next. */
-#define STEADY "randomize_kstack_offset=off norandmaps transparent_hugepage=never"
+/*
+ * These keep a call's path the same from one call to the next. With large slabs, a call that
+ * allocates seldom meets the end of one.
+ */
+#define STEADY \
+	"randomize_kstack_offset=off norandmaps transparent_hugepage=never slub_min_order=5 slub_max_order=5"
+
+/*
+ * Each repeat of a string instruction counts, so without ERMS and FSRM a copy costs one for each
+ * word and not each byte. MPX only slows the emulator down.
+ */
+#define X86_CPU "-cpu max,-erms,-fsrm,-mpx"
 
 /* We know the clocks' rates, so the kernel need not spin to measure them. */
 #define X86_CLOCKS "tsc_early_khz=1000000 tsc=reliable lpj=4000000 no_timer_check noapictimer"
 #define X86_QUICK ",i8042_init,hpet_late_init,init_acpi_pm_clocksource"
 
 static const struct qemu_model models[] = {
-	[ARCH_X86_64] = { "-M pc -cpu max " COUNTING,
+	[ARCH_X86_64] = { "-M pc " X86_CPU " " COUNTING,
 			  STEADY " " X86_CLOCKS " " QEMU_QUICK_BOOT X86_QUICK },
 	[ARCH_ARM64] = { "-M virt -cpu cortex-a57,cntfrq=1000000000 " COUNTING,
 			 STEADY " " QEMU_QUICK_BOOT },

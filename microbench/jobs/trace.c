@@ -22,23 +22,23 @@ static struct findings {
 } * shared;
 
 /* The comments in the assembly differ, so that the compiler cannot merge the marks. */
-static __attribute__((noinline)) void mark_begin(const void *argument)
+static __attribute__((noinline)) void mark_begin(uintptr_t argument)
 {
 	__asm__ volatile("/* begin */" : : "r"(argument) : "memory");
 }
 
-static __attribute__((noinline)) void mark_end(const void *argument)
+static __attribute__((noinline)) void mark_end(uintptr_t argument)
 {
 	__asm__ volatile("/* end */" : : "r"(argument) : "memory");
 }
 
-static __attribute__((noinline)) void mark_symbols(const void *argument)
+static __attribute__((noinline)) void mark_symbols(uintptr_t argument)
 {
 	__asm__ volatile("/* symbols */" : : "r"(argument) : "memory");
 }
 
 /* Called through this table, so that no call goes to a specialised copy. */
-static void (*volatile marks[TRACE_MARK_COUNT])(const void *argument)
+static void (*volatile marks[TRACE_MARK_COUNT])(uintptr_t argument)
 	__attribute__((used, section(TRACE_MARKS_SECTION))) = {
 		[TRACE_MARK_BEGIN] = mark_begin,
 		[TRACE_MARK_END] = mark_end,
@@ -67,9 +67,10 @@ static int marked_sample(const struct bench *bench, struct trial *trial, struct 
 	double value = 0;
 	int result;
 
-	marks[TRACE_MARK_BEGIN](NULL);
+	sampler_settle(bench, trial);
+	marks[TRACE_MARK_BEGIN]((uintptr_t)shared->measured);
 	result = bench->sample(trial, &value, err);
-	marks[TRACE_MARK_END](NULL);
+	marks[TRACE_MARK_END](0);
 	shared->traced = value;
 	return result;
 }
@@ -127,7 +128,7 @@ static int report(struct error *err)
 
 	/* A debugger cannot write to a page that was never touched. */
 	explicit_bzero(words, size);
-	marks[TRACE_MARK_SYMBOLS](words);
+	marks[TRACE_MARK_SYMBOLS]((uintptr_t)words);
 	result = kallsyms_emit(&(struct addresses){ words + 1, words[0] }, err);
 	free(words);
 	return result;

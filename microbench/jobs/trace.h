@@ -16,7 +16,7 @@
 
 /* Functions that do nothing, for breakpoints. */
 enum trace_mark {
-	TRACE_MARK_BEGIN,
+	TRACE_MARK_BEGIN, /* its argument is the case's figure */
 	TRACE_MARK_END,
 	/* Its argument points to a count and room for addresses, to fill in with those to name. */
 	TRACE_MARK_SYMBOLS,
