@@ -120,6 +120,24 @@ bench: all ## measure, compare and draw; takes KERNEL=, CONFIG=, CASE= and ARGS=
 	echo; $(O)/perfcost compare --latest $(STORE_FLAGS) || [ $$? -eq 1 ] || status=2; \
 	echo; $(O)/perfcost report --results "$$RESULTS" --out "$$SITE" && exit $$status
 
+DEMO ?= results/demo
+DEBIAN ?= results/debian
+export DEMO DEBIAN
+SIDE_BY_SIDE = --jobs $(shell nproc)
+
+demo: all ## fetch five Debian kernels, measure them exactly and draw the pages
+	@scripts/deps.sh check graphs guests
+	@mkdir -p "$$DEMO" && scripts/demo-kernels.sh >"$$DEMO/kernels.conf"
+	$(Q)$(O)/perfcost run --config "$$DEMO/kernels.conf" --results "$$DEMO/store" $(SIDE_BY_SIDE) $(ARGS)
+	$(Q)$(O)/perfcost report --results "$$DEMO/store" --out "$$DEMO/site"
+
+debian: all ## measure results/debian; remove that folder first to replace its runs
+	@scripts/deps.sh check guests
+	$(Q)$(O)/perfcost run --config results/debian-all.conf --results "$$DEBIAN" --suite all $(SIDE_BY_SIDE)
+	$(Q)$(O)/perfcost run --config results/debian-core.conf --results "$$DEBIAN" $(SIDE_BY_SIDE)
+	$(Q)$(O)/perfcost explain --config results/debian-core.conf --results "$$DEBIAN" \
+		--case disable/sw/1/group 6.1.0-52-cloud-amd64 6.1.0-53-cloud-amd64
+
 # --- Testing ---
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*$(T)*.c))
@@ -204,6 +222,6 @@ lint: $(TIDY_STAMPS) ## run clang-format, clang-tidy and shellcheck
 format: ## reformat the C sources
 	$(Q)clang-format -i $(ALL_C)
 
-.PHONY: bench all help deps clean test test-slow selfbench fuzz lint format
+.PHONY: bench demo debian all help deps clean test test-slow selfbench fuzz lint format
 
 endif
