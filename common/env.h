@@ -40,7 +40,9 @@
 #define ENV_TARGET "target"
 #define ENV_RECIPE "boot_recipe" /* all about a boot that can move a figure, but ENV_APPEND */
 #define ENV_CLOCK "clock"
+#define ENV_CLOCK_STEP "clock_step" /* the least that a timed sample can change by */
 #define ENV_EVENTS_PREFIX "events." /* then a set's name: its events in full */
+#define ENV_INTERFACE "interface" /* of an imported run: perf_event, perfctr or perfmon2 */
 #define ENV_USER_ONLY "user_only" /* "1" if the built-in sets count user space only */
 #define ENV_PLAN "plan" /* a hash of the microbench and of what it was asked to do */
 #define ENV_SWEEP \

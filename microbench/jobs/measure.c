@@ -3,6 +3,7 @@
 #include "microbench/driver.h"
 #include "microbench/emit.h"
 #include "microbench/facts.h"
+#include "microbench/grain.h"
 #include "microbench/job.h"
 #include "microbench/sets.h"
 
@@ -120,6 +121,7 @@ static int measure(const struct plan *plan, struct error *err)
 
 	if (!result) {
 		facts_emit(driver.machine.cpu);
+		grain_emit(&driver.machine.timer);
 		emit_sets(&driver.machine);
 		emit_absences(&driver.machine);
 	}
