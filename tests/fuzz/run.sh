@@ -43,6 +43,12 @@ seed_rows() {
 	printf 'case\tunit\tmedian\nempty\terror_pct\t0\n' | iconv -t UTF-16 >utf16
 }
 
+seed_weaver() {
+	printf '%s\n' '### System info' 'Modelname: A CPU' 'Runs:   2' 'Event 0 0x3c CYCLES' \
+		'### Perf Results 0' 'Eventset_creation_1: 900 cycles' 'start latency: 0 cycles' \
+		'stop latency: 20 cycles' 'read latency: 30 cycles' '### Perf Results 1' >results
+}
+
 # put FILE OFFSET BYTES
 put() {
 	printf '%b' "$3" | dd of="$1" bs=1 seek=$(($2)) conv=notrunc status=none

@@ -23,3 +23,7 @@ test_result_rows_survive_fuzzing() {
 test_image_headers_survive_fuzzing() {
 	survives image 50000 120
 }
+
+test_weaver_files_survive_fuzzing() {
+	survives weaver 20000 80
+}

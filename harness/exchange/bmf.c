@@ -1,0 +1,34 @@
+/* Bencher Metric Format. */
+#include "harness/exchange/export.h"
+#include "harness/util/json.h"
+
+static json_t *describe(const struct series *series)
+{
+	json_t *measures = json_object();
+	json_t *metric = json_object();
+	double high;
+	double low;
+
+	export_range(series, &low, &high);
+	json_put(metric, "value", json_figure(series->figures.median));
+	if (series->count > 1) {
+		json_put(metric, "lower_value", json_figure(low));
+		json_put(metric, "upper_value", json_figure(high));
+	}
+	json_put(measures, series->unit, metric);
+	return measures;
+}
+
+static void write_bmf(const struct pool *pool, struct strbuf *out)
+{
+	json_t *root = json_object();
+
+	for (size_t i = 0; i < pool->count; i++) {
+		if (series_measured(&pool->series[i]))
+			json_put(root, pool->series[i].name, describe(&pool->series[i]));
+	}
+	json_finish(root, out);
+}
+
+static const struct exporter bmf_exporter = { "bmf", write_bmf };
+EXPORTER(bmf_exporter);

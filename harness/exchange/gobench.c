@@ -1,0 +1,106 @@
+/* Go's benchmark format, which benchstat reads. */
+#include "common/case.h"
+#include "common/env.h"
+#include "common/text.h"
+#include "harness/exchange/export.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+/* White space would end the word. */
+static void add_word(struct strbuf *out, const char *text)
+{
+	for (const unsigned char *c = (const unsigned char *)text; *c; c++)
+		strbuf_addf(out, isgraph(*c) && *c != '%' ? "%c" : "%%%02X", *c);
+}
+
+static void add_key(struct strbuf *out, const char *key, const char *value)
+{
+	if (!*value)
+		return;
+	strbuf_addf(out, "/%s=", key);
+	add_word(out, value);
+}
+
+static void add_name(struct strbuf *out, const char *name)
+{
+	struct case_id id;
+	const char *bench = case_parse(name, &id) ? id.bench : name;
+
+	strbuf_addstr(out, "Benchmark");
+	if (islower((unsigned char)*bench))
+		strbuf_addch(out, (char)toupper((unsigned char)*bench++));
+	else
+		strbuf_addstr(out, "Case_");
+	add_word(out, bench);
+	add_key(out, "events", id.events);
+	if (id.events[0])
+		strbuf_addf(out, "/n=%u", id.n);
+	add_key(out, "shape", id.shape);
+	add_key(out, "variant", id.variant);
+}
+
+static void add_unit(struct strbuf *out, const char *unit)
+{
+	add_word(out, unit);
+	if (!unit_is_share(unit))
+		strbuf_addstr(out, "/op");
+}
+
+static void add_setting(struct strbuf *out, const char *key, const char *value)
+{
+	char *printable = value ? text_printable(value) : NULL;
+
+	if (printable)
+		strbuf_addf(out, "%s: %s\n", key, printable);
+	free(printable);
+}
+
+/* benchstat compares only what has equal settings, so the kernel must not be among them. */
+static void write_settings(const struct pool *pool, struct strbuf *out)
+{
+	const char *arch = dict_get(&pool->env, ENV_ARCH);
+
+	add_setting(out, "goos", "linux");
+	add_setting(out, "goarch", text_equal(arch, "x86_64") ? "amd64" : arch);
+	add_setting(out, "pkg", "perfcost");
+	add_setting(out, "cpu", dict_get(&pool->env, ENV_CPU));
+	add_setting(out, "target", dict_get(&pool->env, ENV_TARGET));
+}
+
+static void write_units(const struct pool *pool, struct strbuf *out)
+{
+	struct strvec units = { 0 };
+
+	for (const struct series *series = pool->series; series < pool->series + pool->count;
+	     series++) {
+		if (!series_measured(series) || strvec_has(&units, series->unit))
+			continue;
+		strvec_push(&units, series->unit);
+		strbuf_addstr(out, "Unit ");
+		add_unit(out, series->unit);
+		strbuf_addf(out, " better=%s%s\n",
+			    unit_is_benefit(series->unit) ? "higher" : "lower",
+			    series->exact ? " assume=exact" : "");
+	}
+	strvec_free(&units);
+}
+
+static void write_gobench(const struct pool *pool, struct strbuf *out)
+{
+	write_settings(pool, out);
+	write_units(pool, out);
+	for (size_t i = 0; i < pool->count; i++) {
+		const struct series *series = &pool->series[i];
+
+		for (size_t run = 0; run < series_runs(series); run++) {
+			add_name(out, series->name);
+			strbuf_addf(out, " 1 %.12g ", series->values[run]);
+			add_unit(out, series->unit);
+			strbuf_addch(out, '\n');
+		}
+	}
+}
+
+static const struct exporter gobench_exporter = { "gobench", write_gobench };
+EXPORTER(gobench_exporter);
