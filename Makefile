@@ -112,12 +112,14 @@ export KERNEL CONFIG RESULTS SITE CASE
 STORE_FLAGS = --results "$$RESULTS" $(if $(CONFIG),--config "$$CONFIG")
 RUN = $(O)/perfcost run $(STORE_FLAGS) $(if $(KERNEL),--kernel "$$KERNEL") \
 	$(if $(CASE),--case "$$CASE") $(ARGS)
+COMPARE = $(O)/perfcost compare --latest $(STORE_FLAGS) $(if $(CASE),--case "$$CASE") \
+	$(if $(THRESHOLD),--threshold '$(THRESHOLD)')
 
 bench: all ## measure, compare and draw; takes KERNEL=, CONFIG=, CASE= and ARGS= for "run"
 	@scripts/deps.sh check graphs
 	$(Q)$(RUN); status=$$?; [ $$status -le 2 ] || exit $$status; \
 	[ $$status -eq 0 ] || [ -z "$$KERNEL" -a -d "$$RESULTS" ] || exit $$status; \
-	echo; $(O)/perfcost compare --latest $(STORE_FLAGS) || [ $$? -eq 1 ] || status=2; \
+	echo; $(COMPARE) || [ $$? -eq 1 ] || status=2; \
 	echo; $(O)/perfcost report --results "$$RESULTS" --out "$$SITE" && exit $$status
 
 DEMO ?= results/demo
@@ -137,6 +139,11 @@ debian: all ## measure results/debian; remove that folder first to replace its r
 	$(Q)$(O)/perfcost run --config results/debian-core.conf --results "$$DEBIAN" $(SIDE_BY_SIDE)
 	$(Q)$(O)/perfcost explain --config results/debian-core.conf --results "$$DEBIAN" \
 		--case disable/sw/1/group 6.1.0-52-cloud-amd64 6.1.0-53-cloud-amd64
+
+check: all ## measure and compare as "bench" does, and fail on a regression
+	$(Q)$(RUN)
+	@echo
+	$(Q)$(COMPARE)
 
 # --- Testing ---
 
@@ -222,6 +229,6 @@ lint: $(TIDY_STAMPS) ## run clang-format, clang-tidy and shellcheck
 format: ## reformat the C sources
 	$(Q)clang-format -i $(ALL_C)
 
-.PHONY: bench demo debian all help deps clean test test-slow selfbench fuzz lint format
+.PHONY: bench check demo debian all help deps clean test test-slow selfbench fuzz lint format
 
 endif

@@ -9,19 +9,23 @@
 struct aspect {
 	const char *key;
 	const char *what;
+	const char *separator;
 	bool absent_is_empty; /* a run of known origin leaves it out when there is none */
 };
 
 static const struct aspect must_agree[] = {
-	{ ENV_ARCH, "architectures" }, { ENV_TARGET, "targets" },      { ENV_MACHINE, "machines" },
-	{ ENV_CPU, "machines" },       { ENV_RECIPE, "boot recipes" },
+	{ ENV_ARCH, "architectures" },
+	{ ENV_TARGET, "targets" },
+	{ ENV_MACHINE, "machines" },
+	{ ENV_RECIPE, "boot recipes" },
 };
 
 static const struct aspect may_explain[] = {
 	{ ENV_COMPILER, "compiler" },
 	{ ENV_CONFIG_HASH, "config" },
-	{ ENV_CMDLINE, "command line" },
-	{ ENV_MITIGATIONS, "mitigations" },
+	{ ENV_CMDLINE, "command line", " " },
+	{ ENV_MITIGATIONS, "mitigations", "|" },
+	{ ENV_CPU, "CPU" },
 	{ ENV_MICROCODE, "microcode" },
 	{ ENV_GOVERNOR, "governor" },
 	{ ENV_CLOCKSOURCE, "clocksource" },
@@ -47,7 +51,9 @@ bool comparable_envs(const struct dict *old, const struct dict *new, struct strb
 		if (!agree(dict_get(old, key), dict_get(new, key), must_agree[i].what, why))
 			return false;
 	}
-	return true;
+	/* Kernels can spell one model differently, so it only stands in for the machine. */
+	return (dict_get(old, ENV_MACHINE) && dict_get(new, ENV_MACHINE)) ||
+	       agree(dict_get(old, ENV_CPU), dict_get(new, ENV_CPU), "machines", why);
 }
 
 static const char *counting_scope(const struct dict *env)
@@ -96,6 +102,7 @@ struct env_difference *env_differences(const struct dict *old, const struct dict
 			aspect->absent_is_empty && old->count && new->count ? "" : NULL;
 		struct env_difference difference = {
 			.what = aspect->what,
+			.separator = aspect->separator,
 			.old = dict_get_or(old, aspect->key, absent),
 			.new = dict_get_or(new, aspect->key, absent),
 		};

@@ -18,6 +18,7 @@ struct env_difference {
 	const char *what; /* "compiler", "command line" */
 	const char *old;
 	const char *new;
+	const char *separator; /* between the parts, if the values are lists */
 };
 
 /* Compiler, config, command line, mitigations and the like. The caller frees the array. */

@@ -34,6 +34,7 @@ struct criteria comparison_criteria(const struct series *old, const struct serie
 		.exact = old->exact && new->exact,
 		.threshold_pct = threshold_pct,
 		.share = unit_is_share(new->unit),
+		.benefit = unit_is_benefit(new->unit),
 	};
 
 	if (criteria.exact && criteria.share) {

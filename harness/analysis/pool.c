@@ -32,6 +32,11 @@ bool unit_is_share(const char *unit)
 	return text_ends_with(unit, "pct");
 }
 
+bool unit_is_benefit(const char *unit)
+{
+	return !strcmp(unit, "running_pct");
+}
+
 bool pool_env_agrees(const struct dict *a, const struct dict *b)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(pooling_keys); i++) {
@@ -201,10 +206,20 @@ static struct series new_series(const struct result *result)
 	};
 }
 
+static void describe_unit(struct series *series, const struct dict *env)
+{
+	bool emulated = text_equal(dict_get(env, ENV_TARGET), "exact");
+	double step;
+
+	series->exact = unit_is_exact(series->unit) || (emulated && unit_is_share(series->unit));
+	if (text_equal(dict_get(env, ENV_CLOCK), series->unit) &&
+	    text_to_double(dict_get_or(env, ENV_CLOCK_STEP, ""), &step))
+		series->resolution = fmax(series->resolution, step);
+}
+
 /* Both lists are sorted, so this is one merge. */
 static void merge_results(struct pool *pool, const struct run *run)
 {
-	bool emulated = text_equal(dict_get(&run->env, ENV_TARGET), "exact");
 	struct series *merged = xcalloc(pool->count + run->count, sizeof(*merged));
 	size_t count = 0;
 	size_t at = 0;
@@ -222,8 +237,7 @@ static void merge_results(struct pool *pool, const struct run *run)
 			*series = new_series(first);
 		rounds = count_rounds(run, i);
 		add_rounds(series, first, rounds);
-		series->exact =
-			unit_is_exact(series->unit) || (emulated && unit_is_share(series->unit));
+		describe_unit(series, &run->env);
 	}
 	while (at < pool->count)
 		merged[count++] = pool->series[at++];

@@ -25,7 +25,7 @@ struct series {
 	/* Each figure's median over the runs, for a box. figures.median is the series' level. */
 	struct figures figures;
 	struct figures *run_figures; /* the same for each run, beside @values */
-	/* The clock's step as far as the figures show it, or 0. */
+	/* The step of the clock that timed it, or 0 if that is not known. */
 	double resolution;
 	/* The mean over runs of the variance of the logarithm of a run's value, from its rounds. */
 	double round_variance;
@@ -59,8 +59,15 @@ static inline bool series_measured(const struct series *series)
 	return series && series->count && status_has_figures(series->status);
 }
 
+static inline size_t series_runs(const struct series *series)
+{
+	return series_measured(series) ? series->count : 0;
+}
+
 bool unit_is_exact(const char *unit);
 /* A percentage, such as error_pct. It can be 0, so its changes are in points, not ratios. */
 bool unit_is_share(const char *unit);
+/* Only of the time that an event ran is more better. */
+bool unit_is_benefit(const char *unit);
 
 #endif

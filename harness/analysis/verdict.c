@@ -55,9 +55,9 @@ static bool reaches_threshold(double pct, const struct criteria *criteria)
 	return pct != 0 && fabs(pct) >= verdict_threshold_pct(criteria) - ROUNDING;
 }
 
-static enum verdict direction(double pct)
+static enum verdict direction(double pct, const struct criteria *criteria)
 {
-	return pct > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+	return (pct > 0) != criteria->benefit ? VERDICT_SLOWER : VERDICT_FASTER;
 }
 
 static double exact_pct(double difference, double old, const struct criteria *criteria)
@@ -91,7 +91,7 @@ static struct change judge_exact(struct figures old, struct figures new,
 	if (!reaches_threshold(change.pct, criteria))
 		change.verdict = VERDICT_SAME;
 	else if (least_pct * change.pct > 0 && reaches_threshold(least_pct, criteria))
-		change.verdict = direction(change.pct);
+		change.verdict = direction(change.pct, criteria);
 	else
 		change.verdict = VERDICT_INCONCLUSIVE;
 	return change;
@@ -233,8 +233,11 @@ static bool is_gross(const struct evidence *evidence)
 	const struct side *higher = &evidence->sides[evidence->shift >= 0];
 	double gap = higher->min - lower->max - evidence->slack;
 
-	return gap >= (criteria->share ? GROSS_SHARE : log(GROSS_FACTOR)) &&
-	       gap >= GROSS_SIGMAS * criteria->noise;
+	if (gap < GROSS_SIGMAS * criteria->noise)
+		return false;
+	if (criteria->share)
+		return gap >= GROSS_SHARE && higher->min >= GROSS_FACTOR * lower->max;
+	return gap >= log(GROSS_FACTOR);
 }
 
 static enum verdict judge_by_interval(struct change *change, const struct evidence *evidence)
@@ -250,7 +253,7 @@ static enum verdict judge_by_interval(struct change *change, const struct eviden
 	set_interval(change, evidence, alarm_chance(criteria));
 	if ((change->low_pct > 0 || change->high_pct < 0) &&
 	    reaches_threshold(change->pct, criteria))
-		return direction(change->pct);
+		return direction(change->pct, criteria);
 	return VERDICT_INCONCLUSIVE;
 }
 
@@ -268,7 +271,7 @@ static struct change judge_timed(const struct evidence *evidence, size_t fewer_r
 	if (fewer_runs >= RUNS_FOR_INTERVAL)
 		change.verdict = judge_by_interval(&change, evidence);
 	else if (is_gross(evidence) && reaches_threshold(change.pct, evidence->criteria))
-		change.verdict = direction(change.pct);
+		change.verdict = direction(change.pct, evidence->criteria);
 	if (change.verdict == VERDICT_INCONCLUSIVE)
 		change.more_runs = more_runs(evidence, fewer_runs);
 	return change;

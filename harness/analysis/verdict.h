@@ -26,6 +26,7 @@ struct criteria {
 	/* How many verdicts share the 5% chance of a false alarm; 0 counts as 1. */
 	size_t family;
 	bool share; /* see unit_is_share() */
+	bool benefit; /* see unit_is_benefit() */
 	/* In the values' unit: a difference this small proves nothing, however often it is seen. */
 	double slack;
 	/* The least standard deviation to believe of runs, as a fraction, if more is known. */
@@ -55,5 +56,10 @@ double verdict_noise(const double *old, size_t old_count, const double *new, siz
 /* The threshold that @criteria stand for. */
 double verdict_threshold_pct(const struct criteria *criteria);
 const char *verdict_name(enum verdict verdict);
+
+static inline bool verdict_is_alarm(enum verdict verdict)
+{
+	return verdict == VERDICT_SLOWER || verdict == VERDICT_FASTER;
+}
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "common/env.h"
 #include "common/io.h"
+#include "harness/store/stamp.h"
 #include "harness/sweep/collect.h"
 #include "harness/sweep/reuse.h"
 #include "harness/util/file.h"
@@ -214,6 +215,8 @@ int subject_measure(const struct subject *subject, const struct workload *worklo
 				   workload->reused_before, run);
 	if (!result && !found)
 		result = make_run(subject, &plan, &known, results_dir, run, err);
+	if (found)
+		stamp_reuse(run->path);
 	if (reused)
 		*reused = found;
 	plan_free(&plan);

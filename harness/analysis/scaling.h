@@ -1,0 +1,34 @@
+/* How the cost of a call grows with the number of events. */
+#ifndef HARNESS_ANALYSIS_SCALING_H
+#define HARNESS_ANALYSIS_SCALING_H
+
+#include "common/case.h"
+#include "harness/analysis/comparison.h"
+
+/* cost = fixed + per_event * n. If growth is worse than linear, that holds up to @bend only. */
+struct fit {
+	double fixed;
+	double per_event;
+	bool superlinear;
+	unsigned int bend;
+	double late_per_event; /* from @bend on */
+};
+
+/* The cases that differ only in their count. */
+struct scaling {
+	struct case_id family; /* its n is the highest count */
+	const char *unit;
+	bool moved; /* one of its cases is slower or faster */
+	struct fit old;
+	struct fit new;
+};
+
+/* From at least two rising counts. Timed costs are noisy, and must bend further to be called. */
+struct fit scaling_fit(const double *counts, const double *costs, size_t points, bool exact);
+
+/* One for each family with two counts, while the rows are in case order. The caller frees it. */
+struct scaling *scaling_list(const struct comparison *comparison, size_t *count);
+/* As "enable/sw/n/flag". The caller frees it. */
+char *scaling_name(const struct scaling *scaling);
+
+#endif

@@ -1,0 +1,75 @@
+/* The foot of a page: fixed and per-event cost. */
+#include "harness/compare/page.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Variants would treble the list, so one is shown only if it has something to tell. */
+static bool is_shown(const struct account *account, const struct scaling *scaling)
+{
+	return account->unfolded || !scaling->family.variant[0] || scaling->moved ||
+	       scaling->old.superlinear != scaling->new.superlinear;
+}
+
+static void write_unit(const struct page *page, const char *unit)
+{
+	const struct account *account = page->account;
+	struct grid grid = { .columns = 5 };
+
+	strvec_pushf(&grid.cells, "cost of n events (%s)", unit);
+	strvec_pushl(&grid.cells, "fixed: old", "new", "per event: old", "new", NULL);
+	for (size_t i = 0; i < account->scaling_count; i++) {
+		const struct scaling *scaling = &account->scalings[i];
+		char *name = scaling_name(scaling);
+
+		if (is_shown(account, scaling) && !strcmp(scaling->unit, unit)) {
+			strvec_push(&grid.cells, name);
+			grid_figure(&grid, scaling->old.fixed);
+			grid_figure(&grid, scaling->new.fixed);
+			grid_figure(&grid, scaling->old.per_event);
+			grid_figure(&grid, scaling->new.per_event);
+		}
+		free(name);
+	}
+	page_grid(page, &grid);
+}
+
+static void write_bend(const struct page *page, const struct scaling *scaling)
+{
+	const struct fit *fit = scaling->new.superlinear ? &scaling->new : &scaling->old;
+	char *name = scaling_name(scaling);
+	const char *when = "";
+
+	if (scaling->old.superlinear != scaling->new.superlinear)
+		when = scaling->new.superlinear ? " (new only)" : " (old only)";
+	page_item(page, "%s%s: %.0f per event up to %u, then %.0f up to %u", name, when,
+		  fit->per_event, fit->bend, fit->late_per_event, scaling->family.n);
+	free(name);
+}
+
+void page_write_scaling(const struct page *page)
+{
+	const struct account *account = page->account;
+	struct strvec units = { 0 };
+	size_t bent = 0;
+
+	for (size_t i = 0; i < account->scaling_count; i++) {
+		const char *unit = account->scalings[i].unit;
+
+		if (!strvec_has(&units, unit)) {
+			strvec_push(&units, unit);
+			write_unit(page, unit);
+		}
+	}
+	for (size_t i = 0; i < account->scaling_count; i++) {
+		const struct scaling *scaling = &account->scalings[i];
+
+		if (!is_shown(account, scaling) ||
+		    !(scaling->old.superlinear || scaling->new.superlinear))
+			continue;
+		if (!bent++)
+			page_say(page, "Growth is worse than linear for:");
+		write_bend(page, scaling);
+	}
+	strvec_free(&units);
+}
