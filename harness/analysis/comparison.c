@@ -11,6 +11,8 @@
 #define UNSTABLE_SLACK_MIN 0.02
 /* An emulated share repeats, but turns on where a few timer ticks happen to land. */
 #define EXACT_SHARE_SLACK_POINTS 5.0
+/* Timed samples whose quartiles lie further apart than this fraction have several humps. */
+#define ONE_HUMP_SPREAD 0.25
 /* Fewer cases than this say little about each other's noise. */
 #define FAMILY_MIN 4
 /* Above the median, so that a second hump shows even if most cases happened to miss it. */
@@ -25,6 +27,14 @@ static double unstable_slack(const struct series *series)
 		return 0;
 	return fmax(fmax(f->p75, f->median) - fmin(f->p25, f->median),
 		    UNSTABLE_SLACK_MIN * f->median);
+}
+
+/* A median can jump by a step of the clock, or from one hump of the samples to the next. */
+static double timed_slack(const struct series *series)
+{
+	const struct figures *f = &series->figures;
+
+	return fmax(series->resolution, (f->p75 - f->p25 - ONE_HUMP_SPREAD * f->median) / 2);
 }
 
 struct criteria comparison_criteria(const struct series *old, const struct series *new,
@@ -42,7 +52,7 @@ struct criteria comparison_criteria(const struct series *old, const struct serie
 	} else if (criteria.exact) {
 		criteria.slack = fmax(unstable_slack(old), unstable_slack(new));
 	} else {
-		criteria.slack = fmax(old->resolution, new->resolution);
+		criteria.slack = fmax(timed_slack(old), timed_slack(new));
 		criteria.noise = sqrt((old->round_variance + new->round_variance) / 2);
 		if (criteria.share)
 			criteria.noise *= fmax(old->figures.median, new->figures.median) / 100;
@@ -159,6 +169,7 @@ static void judge_row(struct comparison_row *row, const struct criteria *family,
 {
 	struct criteria criteria = comparison_criteria(row->old, row->new, threshold_pct);
 
+	criteria.drift = true;
 	criteria.family = family->family;
 	criteria.family_noise = criteria.share ? 0 : family->family_noise;
 	row->change = verdict_judge(row->old->values, row->old->count, row->new->values,

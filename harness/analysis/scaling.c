@@ -5,7 +5,7 @@
 
 /* How far above the middle cost the straight line between the two ends must pass. */
 #define SAG_EXACT 1.15
-#define SAG_TIMED 1.5
+#define SAG_TIMED 1.35
 #define POINTS_MAX 64
 
 static double slope(const double *counts, const double *costs, size_t from, size_t to)

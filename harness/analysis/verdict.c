@@ -12,6 +12,10 @@
 #define FALSE_ALARM_CHANCE 0.05
 /* What the other cases say about noise weighs as much as this many runs of the case itself. */
 #define FAMILY_WEIGHT 8.0
+/* It also makes the variance surer, by far less than that. */
+#define FAMILY_FREEDOM 2
+/* Neighbouring runs share the state of the machine: for an alarm, two count as one. */
+#define DRIFT_RUNS 2.0
 /* A run this close to a side, as a fraction, is never an outlier. */
 #define OUTLIER_MIN 0.1
 #define GROSS_FACTOR 1.9
@@ -178,14 +182,19 @@ static double standard_error(const struct evidence *evidence)
 	return sqrt(fmax(pooled, separate));
 }
 
-static double alarm_chance(const struct criteria *criteria)
+/* How many standard errors make the interval for an alarm. */
+static double alarm_critical(const struct criteria *criteria, size_t freedom)
 {
-	return FALSE_ALARM_CHANCE / (double)MAX(criteria->family, 1);
+	double chance = FALSE_ALARM_CHANCE / (double)MAX(criteria->family, 1);
+
+	if (criteria->family_noise > 0)
+		freedom += FAMILY_FREEDOM;
+	return student_critical(chance, freedom) * sqrt(criteria->drift ? DRIFT_RUNS : 1);
 }
 
-static void set_interval(struct change *change, const struct evidence *evidence, double chance)
+static void set_interval(struct change *change, const struct evidence *evidence, double critical)
 {
-	double margin = student_critical(chance, evidence->freedom) * standard_error(evidence);
+	double margin = critical * standard_error(evidence);
 
 	change->low_pct = shift_to_pct(evidence, evidence->shift - margin - evidence->slack);
 	change->high_pct = shift_to_pct(evidence, evidence->shift + margin + evidence->slack);
@@ -201,8 +210,7 @@ static bool would_settle(const struct evidence *evidence, size_t runs)
 	double size = fabs(evidence->shift);
 
 	if (reaches_threshold(shift_to_pct(evidence, evidence->shift), criteria))
-		return student_critical(alarm_chance(criteria), freedom) * error + evidence->slack <
-		       size;
+		return alarm_critical(criteria, freedom) * error + evidence->slack < size;
 	/* An estimate that is mostly noise shrinks as runs are added. */
 	return student_critical(FALSE_ALARM_CHANCE, freedom) * error + evidence->slack <
 	       threshold - fmin(size, threshold / 2);
@@ -246,11 +254,11 @@ static enum verdict judge_by_interval(struct change *change, const struct eviden
 	double threshold_pct = verdict_threshold_pct(criteria);
 
 	/* Only alarms pile up over many cases, so "same" needs no more than its own 95%. */
-	set_interval(change, evidence, FALSE_ALARM_CHANCE);
+	set_interval(change, evidence, student_critical(FALSE_ALARM_CHANCE, evidence->freedom));
 	if (change->low_pct >= -threshold_pct && change->high_pct <= threshold_pct &&
 	    !reaches_threshold(change->pct, criteria))
 		return VERDICT_SAME;
-	set_interval(change, evidence, alarm_chance(criteria));
+	set_interval(change, evidence, alarm_critical(criteria, evidence->freedom));
 	if ((change->low_pct > 0 || change->high_pct < 0) &&
 	    reaches_threshold(change->pct, criteria))
 		return direction(change->pct, criteria);

@@ -27,6 +27,8 @@ struct criteria {
 	size_t family;
 	bool share; /* see unit_is_share() */
 	bool benefit; /* see unit_is_benefit() */
+	/* The two sides did not take turns, so the machine may have drifted between them. */
+	bool drift;
 	/* In the values' unit: a difference this small proves nothing, however often it is seen. */
 	double slack;
 	/* The least standard deviation to believe of runs, as a fraction, if more is known. */
