@@ -1,6 +1,7 @@
 #include "microbench/driver.h"
 
 #include "microbench/affinity.h"
+#include "microbench/emit.h"
 #include "microbench/sets.h"
 
 #include <signal.h>
@@ -42,10 +43,18 @@ static int try_timer(const struct machine *machine, struct error *err)
 	return result;
 }
 
+void *driver_share(size_t size, struct error *err)
+{
+	void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+	if (shared != MAP_FAILED)
+		return shared;
+	error_errno(err, "cannot map memory for the samples");
+	return NULL;
+}
+
 int driver_open(struct driver *driver, const struct plan *plan, struct error *err)
 {
-	void *shared;
-
 	*driver = (struct driver){ 0 };
 	if (machine_open(&driver->machine, plan, err))
 		return -1;
@@ -53,11 +62,9 @@ int driver_open(struct driver *driver, const struct plan *plan, struct error *er
 	if (machine_probe(&driver->machine, err) && resolve_sets(&driver->machine, false))
 		return -1;
 	resolve_sets(&driver->machine, true);
-	shared = mmap(NULL, sizeof(*driver->outcome), PROT_READ | PROT_WRITE,
-		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	if (shared == MAP_FAILED)
-		return error_errno(err, "cannot map memory for the samples");
-	driver->outcome = shared;
+	driver->outcome = driver_share(sizeof(*driver->outcome), err);
+	if (!driver->outcome)
+		return -1;
 	return try_timer(&driver->machine, err);
 }
 
@@ -162,4 +169,22 @@ void driver_close(struct driver *driver)
 		munmap(driver->outcome, sizeof(*driver->outcome));
 	driver->outcome = NULL;
 	machine_close(&driver->machine);
+}
+
+int driver_run_one(const struct plan *plan,
+		   int (*work)(struct driver *driver, const char *name, struct error *err),
+		   struct error *err)
+{
+	struct driver driver;
+	int result;
+
+	if (plan->step_count != 1)
+		return error_set(err, "this job takes one case, not %zu", plan->step_count);
+	result = driver_open(&driver, plan, err);
+	if (!result) {
+		emit(RECORD("begin", plan->steps->name, "1"));
+		result = work(&driver, plan->steps->name, err);
+	}
+	driver_close(&driver);
+	return result;
 }

@@ -32,4 +32,11 @@ int driver_open(struct driver *driver, const struct plan *plan, struct error *er
 const struct outcome *driver_round(struct driver *driver, const char *name, driver_body body);
 void driver_close(struct driver *driver);
 
+/* For a job about the plan's one case: opens a driver, sends "begin" and calls @work. */
+int driver_run_one(const struct plan *plan,
+		   int (*work)(struct driver *driver, const char *name, struct error *err),
+		   struct error *err);
+/* Zeroed memory that the rounds' processes share with this one, to munmap(); or NULL. */
+void *driver_share(size_t size, struct error *err);
+
 #endif

@@ -1,10 +1,10 @@
 #include "microbench/window.h"
 
 #include "microbench/events/open.h"
+#include "microbench/unowned.h"
 #include "microbench/userpage.h"
 #include "microbench/vdso.h"
 
-#include <pthread.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -37,43 +37,24 @@ const char *timer_unit(const struct timer *timer)
 	return units[timer->kind];
 }
 
-struct cycles_request {
-	struct event event;
-	pid_t tid;
-	int fd;
-};
-
-static void *open_cycles(void *argument)
-{
-	struct cycles_request *request = argument;
-
-	request->fd = event_open(&request->event.attr, request->tid, -1, -1, 0);
-	return NULL;
-}
-
 static int start_cycles(struct timer *timer, uint32_t pmu_type, struct error *err)
 {
-	struct cycles_request request = {
-		.event.name = "cycles",
-		.event.attr = { .size = sizeof(struct perf_event_attr),
-				.type = PERF_TYPE_HARDWARE,
-				.config = PERF_COUNT_HW_CPU_CYCLES,
-				.config1 = CPU_USER_ACCESS_CONFIG1,
-				.pinned = 1 },
-		.tid = gettid(),
+	struct event event = {
+		.name = "cycles",
+		.attr = { .size = sizeof(struct perf_event_attr),
+			  .type = PERF_TYPE_HARDWARE,
+			  .config = PERF_COUNT_HW_CPU_CYCLES,
+			  .config1 = CPU_USER_ACCESS_CONFIG1,
+			  .pinned = 1 },
 	};
 	struct reading reading;
-	pthread_t opener;
+	int fd;
 
-	event_aim(&request.event.attr, pmu_type);
-	/* prctl toggles the events that a thread opened, so another thread opens the clock. */
-	errno = pthread_create(&opener, NULL, open_cycles, &request);
-	if (errno)
-		return error_errno(err, "cannot start a thread");
-	pthread_join(opener, NULL);
-	if (request.fd < 0)
-		return event_explain(&request.event, -request.fd, 0, 0, err);
-	timer->fd = request.fd;
+	event_aim(&event.attr, pmu_type);
+	fd = event_open_unowned(&event.attr, gettid(), -1);
+	if (fd < 0)
+		return event_explain(&event, -fd, 0, 0, err);
+	timer->fd = fd;
 	timer->page = userpage_map(timer->fd, err);
 	if (!timer->page)
 		return -1;

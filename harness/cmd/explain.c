@@ -14,6 +14,7 @@ static const char *case_name;
 static const char *append;
 static const char *format_name = "table";
 static struct selection selection;
+static bool sample;
 static int cpu = -1;
 
 static const struct option_spec options[] = {
@@ -27,8 +28,9 @@ static const struct option_spec options[] = {
 	OPT("events", OPTION_LIST, &selection.specs, "SPEC",
 	    "an event set of your own, as for run"),
 	OPT("append", OPTION_TEXT, &append, "ARGS", "more kernel arguments for the guests"),
-	OPT("cpu", OPTION_INT, &cpu, "N", "the CPU on which to sample a running kernel",
-	    .max = 65535),
+	OPT("sample", OPTION_FLAG, &sample, NULL,
+	    "sample an image on its target, in place of stepping"),
+	OPT("cpu", OPTION_INT, &cpu, "N", "the CPU on which to sample", .max = 65535),
 	{ 0 },
 };
 
@@ -129,6 +131,7 @@ static int explain(struct session *session, bool both, struct progress *progress
 	const struct explain_request request = {
 		.case_name = session->cases.items[0],
 		.event_sets = &session->event_sets,
+		.sample = sample,
 		.lines = !strcmp(format_name, "lines"),
 	};
 	struct difference *difference = &session->difference;

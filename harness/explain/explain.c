@@ -9,14 +9,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool has_image(const struct subject *subject)
+static bool is_stepped(const struct subject *subject, const struct explain_request *request)
 {
-	return subject->kernel.unpacked;
+	return subject->kernel.unpacked && !request->sample;
 }
 
 static int check_request(const struct subject *subject, const struct explain_request *request,
 			 struct error *err)
 {
+	if (request->lines && !is_stepped(subject, request))
+		return error_set(
+			err,
+			"source lines come from stepping; give a kernel image, without --sample");
 	if (request->lines && lines_check(&subject->kernel, err))
 		return error_wrap(err, "%s", subject_name(subject));
 	return 0;
@@ -36,7 +40,7 @@ int explain_profile(const struct subject *subject, const struct explain_request 
 	if (request->event_sets)
 		dict_merge(&plan.event_sets, request->event_sets);
 	plan_add_step(&plan, request->case_name, 1);
-	if (has_image(subject))
+	if (is_stepped(subject, request))
 		result = stepping_profile(subject, &plan, request->lines, profile, err);
 	else
 		result = sampling_profile(subject, &plan, profile, err);
@@ -48,14 +52,15 @@ int explain_profile(const struct subject *subject, const struct explain_request 
 }
 
 static int check_comparable(const struct subject *before, const struct subject *after,
-			    struct error *err)
+			    const struct explain_request *request, struct error *err)
 {
-	if (has_image(before) != has_image(after))
+	if (is_stepped(before, request) != is_stepped(after, request))
 		return error_set(
 			err,
 			"an image is stepped and a running kernel is sampled, so %s and %s cannot be set side by side; give two images",
 			subject_name(before), subject_name(after));
-	if (has_image(before) && before->kernel.arch != after->kernel.arch)
+	if (before->kernel.unpacked && after->kernel.unpacked &&
+	    before->kernel.arch != after->kernel.arch)
 		return error_set(err,
 				 "%s is for %s and %s for %s; give two kernels of one architecture",
 				 subject_name(before), arch_name(before->kernel.arch),
@@ -67,7 +72,7 @@ int explain_difference(const struct subject *before, const struct subject *after
 		       const struct explain_request *request, struct difference *difference,
 		       struct error *err)
 {
-	if (check_comparable(before, after, err) || check_request(after, request, err) ||
+	if (check_comparable(before, after, request, err) || check_request(after, request, err) ||
 	    explain_profile(before, request, &difference->before, err) ||
 	    explain_profile(after, request, &difference->after, err))
 		return -1;
@@ -100,8 +105,9 @@ int difference_save(const struct difference *difference, const char *case_name,
 	size_t count;
 	int result;
 
-	if (!key.old_identity || !key.new_identity)
-		return error_set(err, "only a difference between two kernel images can be stored");
+	if (!difference->before.stepped || !key.old_identity || !key.new_identity)
+		return error_set(
+			err, "only a difference between two stepped kernel images can be stored");
 	pairs = tally_join(&difference->before.functions, &difference->after.functions, &count);
 	for (size_t i = 0; i < count; i++)
 		explanation_add(&explanation, pairs[i].name, pairs[i].before.cost,

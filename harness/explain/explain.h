@@ -9,12 +9,13 @@
 struct explain_request {
 	const char *case_name; /* in full */
 	const struct dict *event_sets; /* as from select_event_sets() */
+	bool sample; /* sample an image on its target, in place of stepping it */
 	bool lines; /* source lines too, which needs a vmlinux with debug info */
 };
 
 /*
  * A subject with an image is stepped in the exact guest, whatever its target. One without
- * is sampled on its target. The caller frees @profile, after a failure too.
+ * is always sampled on its target. The caller frees @profile, after a failure too.
  */
 int explain_profile(const struct subject *subject, const struct explain_request *request,
 		    struct profile *profile, struct error *err);

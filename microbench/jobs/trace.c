@@ -134,32 +134,21 @@ static int report(struct error *err)
 	return result;
 }
 
-static int trace_step(struct driver *driver, const struct plan_step *step, struct error *err)
+static int trace_and_report(struct driver *driver, const char *name, struct error *err)
 {
-	const struct outcome *outcome;
+	const struct outcome *outcome = trace_case(driver, name);
 
-	emit(RECORD("begin", step->name, "1"));
-	outcome = trace_case(driver, step->name);
-	if (outcome->failed)
-		return error_set(err, "%s", outcome->err.text);
-	return report(err);
+	return outcome->failed ? error_set(err, "%s", outcome->err.text) : report(err);
 }
 
 static int trace(const struct plan *plan, struct error *err)
 {
-	struct driver driver;
 	int result;
 
-	if (plan->step_count != 1)
-		return error_set(err, "a trace is of one case");
-	shared = mmap(NULL, sizeof(*shared), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1,
-		      0);
-	if (shared == MAP_FAILED)
-		return error_errno(err, "cannot map memory for the trace");
-	result = driver_open(&driver, plan, err);
-	if (!result)
-		result = trace_step(&driver, plan->steps, err);
-	driver_close(&driver);
+	shared = driver_share(sizeof(*shared), err);
+	if (!shared)
+		return -1;
+	result = driver_run_one(plan, trace_and_report, err);
 	munmap(shared, sizeof(*shared));
 	return result;
 }

@@ -48,28 +48,45 @@ static bool take_word(const struct ring *ring, uint64_t *position, uint64_t end,
 	return true;
 }
 
+uint64_t ring_chain_entry(const struct ring *ring, const struct ring_sample *sample, size_t index)
+{
+	uint64_t entry;
+
+	read_word(ring, sample->chain_position + index * WORD_BYTES, &entry);
+	return entry;
+}
+
 static bool add_sample(const struct ring *ring, uint64_t position, uint64_t end,
 		       struct tally *tally)
 {
-	uint64_t leading = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
-	int words = __builtin_popcountll(ring->sample_type & leading);
-	uint64_t period = 0;
-	uint64_t depth = 0;
-	uint64_t word;
+	struct ring_sample sample = { 0 };
+	uint64_t ids = 0;
+	uint64_t time;
+	const struct {
+		uint64_t type;
+		uint64_t *word;
+	} fields[] = {
+		{ PERF_SAMPLE_IP, &sample.ip },
+		{ PERF_SAMPLE_TID, &ids },
+		{ PERF_SAMPLE_TIME, &time },
+		{ PERF_SAMPLE_PERIOD, &sample.period },
+		{ PERF_SAMPLE_CALLCHAIN, &sample.depth },
+	};
 
-	while (words--) {
-		if (!take_word(ring, &position, end, &word))
+	for (size_t i = 0; i < ARRAY_SIZE(fields); i++) {
+		if (ring->sample_type & fields[i].type &&
+		    !take_word(ring, &position, end, fields[i].word))
 			return false;
 	}
-	if (ring->sample_type & PERF_SAMPLE_PERIOD && !take_word(ring, &position, end, &period))
-		return false;
-	if (ring->sample_type & PERF_SAMPLE_CALLCHAIN && !take_word(ring, &position, end, &depth))
-		return false;
-	if (depth != (end - position) / WORD_BYTES)
+	if (sample.depth != (end - position) / WORD_BYTES)
 		return false;
 	tally->samples++;
-	tally->weight += period;
-	tally->deepest = MAX(tally->deepest, depth);
+	tally->weight += sample.period;
+	tally->deepest = MAX(tally->deepest, sample.depth);
+	sample.pid = (uint32_t)ids;
+	sample.chain_position = position;
+	if (ring->on_sample)
+		ring->on_sample(ring, &sample);
 	return true;
 }
 

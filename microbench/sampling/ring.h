@@ -15,11 +15,22 @@ struct tally {
 	uint64_t throttled;
 };
 
+/* A field that the sample type lacks is 0. */
+struct ring_sample {
+	uint64_t ip;
+	uint32_t pid;
+	uint64_t period;
+	uint64_t depth;
+	uint64_t chain_position; /* for ring_chain_entry() */
+};
+
 struct ring {
 	struct perf_event_mmap_page *page; /* NULL while not mapped */
 	const char *data;
 	size_t size_bytes; /* a power of two */
 	uint64_t sample_type; /* of IP, TID, TIME, PERIOD and CALLCHAIN */
+	/* May be set after ring_map(), to see each sample that is drained. */
+	void (*on_sample)(const struct ring *ring, const struct ring_sample *sample);
 };
 
 /* Maps the buffer and touches all of it. */
@@ -28,5 +39,7 @@ void ring_unmap(struct ring *ring);
 
 /* Adds every waiting record to @tally, and gives their space back. Fails on a malformed one. */
 int ring_drain(const struct ring *ring, struct tally *tally, struct error *err);
+/* Only from on_sample. */
+uint64_t ring_chain_entry(const struct ring *ring, const struct ring_sample *sample, size_t index);
 
 #endif
