@@ -69,8 +69,8 @@ test_the_pinned_group_runs_all_the_time_while_the_others_are_scaled() {
 	local base=multiplex/hw/8/solo
 
 	in_guest 1
-	field "$csv" $base/share-pinned note >note
-	has note 'the pinned group ran 100% of the time; its instructions are 0\.0[0-9]% off'
+	field "$csv" $base/share-pinned note >said
+	has said 'the pinned group ran 100% of the time; its instructions are 0\.0[0-9]% off'
 	holds "$(field "$csv" $base/share-pinned max) < 100 && $(field "$csv" $base/share-pinned min) > 0"
 	holds "$(median $base/share-pinned) < $(median $base/share) && $(median $base/share) < 100"
 	holds "$(field "$csv" $base/error-pinned max) < 2"
@@ -81,8 +81,8 @@ test_a_pinned_group_that_cannot_be_scheduled_is_reported_as_that() {
 	in_guest 1
 	same "$(median multiplex/hw/4/pinned/share-pinned)" 100
 	same "$(field "$csv" multiplex/hw/6/pinned/share-pinned status)" skipped
-	field "$csv" multiplex/hw/6/pinned/share-pinned note >note
-	has note 'pinned group cannot be scheduled'
+	field "$csv" multiplex/hw/6/pinned/share-pinned note >said
+	has said 'pinned group cannot be scheduled'
 }
 
 test_sampling_figures_are_the_same_on_every_boot() {
