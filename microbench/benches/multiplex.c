@@ -10,7 +10,9 @@
 /* The kernel rotates by one event each tick, so this is a whole turn even at HZ=100. */
 #define SECONDS_PER_EVENT 0.01
 #define BLOCK_TURNS 16000
-#define ROTATIONS 15
+#define TIMED_ROTATIONS 15
+#define EXACT_SAMPLES 3
+#define EXACT_ROTATIONS_PER_SAMPLE 9
 #define ROTATION_ATTEMPTS 100
 
 struct state {
@@ -123,7 +125,8 @@ static int setup_rotate(struct trial *trial, struct state *state, struct error *
 {
 	bool crowded = false;
 
-	trial->fixed_samples = ROTATIONS;
+	trial->fixed_samples =
+		trial->timer.kind == CLOCK_KIND_INSNS ? EXACT_SAMPLES : TIMED_ROTATIONS;
 	state->page = userpage_map(state->events.items[0].fd, err);
 	if (!state->page || run_workload(state, SECONDS_PER_EVENT, err))
 		return -1;
@@ -161,8 +164,7 @@ static long preemptions(void)
 }
 
 /* The kernel updates an event's page when it gets a counter or loses it, as in a task switch. */
-static int sample_rotation(struct trial *trial, struct state *state, double *value,
-			   struct error *err)
+static int time_rotation(struct trial *trial, struct state *state, double *value, struct error *err)
 {
 	struct work work = { 0 };
 
@@ -175,6 +177,23 @@ static int sample_rotation(struct trial *trial, struct state *state, double *val
 			return 0;
 	}
 	return error_set(err, "other tasks kept interrupting the rotations; choose an idle CPU");
+}
+
+/*
+ * A rotation's cost depends on where it is in the cycle of events, so a median of exact counts
+ * would jump with the starting point. The least of a stretch longer than the PMU does not.
+ */
+static int sample_rotation(struct trial *trial, struct state *state, double *value,
+			   struct error *err)
+{
+	int rotations = trial->timer.kind == CLOCK_KIND_INSNS ? EXACT_ROTATIONS_PER_SAMPLE : 1;
+	double cost;
+
+	for (*value = INFINITY; rotations--; *value = MIN(*value, cost)) {
+		if (time_rotation(trial, state, &cost, err))
+			return -1;
+	}
+	return 0;
 }
 
 static int sample_error(struct state *state, double *value, struct error *err)

@@ -99,8 +99,8 @@ static int cost_sample(struct trial *trial, struct state *state, double *value, 
 static int slowdown_setup(struct trial *trial, struct state *state, struct error *err)
 {
 	trial->fixed_samples = trial->timer.kind == CLOCK_KIND_INSNS ? 1 : TIMED_PAIRS;
-	/* The first pass over the pages also builds their page table. */
-	work_run(&state->source.work, &trial->timer, DRAINED_RECORDS * 2);
+	/* The first pass builds page tables, and meets the kernel's deferred work from the open. */
+	trial->fixed_warmups = !state->source.event.attr.freq;
 	return start(trial, state, err);
 }
 

@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "plot/figures/hover.h"
+#include "plot/figures/sampling.h"
 #include "plot/model/choice.h"
 #include "plot/model/family.h"
 
@@ -297,6 +298,7 @@ void figures_of_bench(struct page *page, const struct track *track, size_t kerne
 	size_t count = 0;
 
 	page_addf(page, "<div class=\"figures\">\n");
+	figures_of_sampling(page, track, kernel, bench);
 	for (size_t i = 0; i < track->family_count; i++) {
 		const struct family *family = &track->families[i];
 

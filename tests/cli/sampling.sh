@@ -55,8 +55,8 @@ test_hardware_overflow_delivers_the_expected_number_of_samples() {
 	local name=sample/hw/1/solo/period200000-slowdown
 
 	in_guest 1
-	# The workload is 20480 steps of over 1024 instructions, and here a cycle is an instruction.
-	holds "$(noted $name expected) >= 20480 * 1024 / 200000"
+	# Two passes of 20480 steps of over 1024 instructions, and here a cycle is an instruction.
+	holds "$(noted $name expected) >= 2 * 20480 * 1024 / 200000"
 	holds "($(noted $name samples) - $(noted $name expected)) ^ 2 <= 1"
 	holds "$(median $name) > 100 && $(median $name) < 110"
 	name=sample/hw/1/solo/period200000
@@ -92,4 +92,16 @@ test_sampling_figures_are_the_same_on_every_boot() {
 	first=$csv
 	in_guest 2
 	diff "$first" "$csv"
+}
+
+test_the_site_draws_slowdowns_and_the_spread_of_shares() {
+	local slowdown
+
+	need gnuplot
+	in_guest 1
+	expect 0 perfcost report --results "$SHARED/sampling-1" --out site
+	has site/pages/benchmarks/multiplex.html '8 events \+ pinned group'
+	has site/pages/benchmarks/sample.html 'Slowdown from sampling cycles'
+	slowdown=$(median sample/hw/1/solo/period200000-slowdown | awk '{ printf "%.1f", $1 - 100 }')
+	has site/pages/graphs/*.slowdown.hw@*.svg ">$slowdown<"
 }
