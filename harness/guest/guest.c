@@ -137,7 +137,7 @@ static int fail_hung(const struct guest *guest, const char *symptom, double seco
 
 	if (guest->console.panic)
 		return fail_panic(guest, err);
-	if (!guest->heard)
+	if (!guest->heard && (guest->model->kvm || guest->watchdog.idle_seconds == 0))
 		return fail_silent(guest, err);
 	detail = xasprintf("%s %.0f s; if it is only slow, set " PATIENCE_VARIABLE " above %g",
 			   symptom, seconds, guest->patience_seconds);

@@ -1,0 +1,51 @@
+# shellcheck shell=bash
+# The kvm target. Its logic runs under plain emulation, so that it is tested without KVM.
+. "$ROOT/tests/lib/guest.sh"
+
+test_boots_take_turns_on_a_pinned_vcpu() {
+	guest_kernel amd64
+	printf 'kernel "%s" { image = "%s" target = "kvm" }\n' a "$image" b "$image" >kernels.conf
+	PERFCOST_KVM_ACCEL=tcg "$PERFCOST" run --results store --runs 2 --rounds 1 \
+		--case enable/sw/1/group --case enable/sw/1/group/remote >out 2>err &
+	qemu=$(qemu_under $!)
+	while [ -e "/proc/$qemu" ]; do
+		thread=$(grep -ls '^CPU [01]/' /proc/"$qemu"/task/*/comm | tail -n 1 || true)
+		sed -n 's/^Cpus_allowed_list:\s*//p' "${thread%comm}status" >>masks 2>/dev/null || true
+		sleep 0.2
+	done
+	wait $! || fail "$(cat err)"
+	runs=(store/a/*/)
+	same "$(tail -n 1 masks)" "$(env_value "${runs[0]}env.csv" cpu_index)"
+	has <(printf '%s\n' store/?/*/ | sort -t / -k 3 | cut -d / -f 2 | tr -d '\n') '^(ab|ba){2}$'
+	same "$(field "${runs[1]}results.csv" enable/sw/1/group unit)" ticks
+	same "$(field "${runs[1]}results.csv" enable/sw/1/group status)" ok
+	[ "$(nproc)" -eq 1 ] ||
+		same "$(field "${runs[1]}results.csv" enable/sw/1/group/remote status)" ok
+	has "${runs[0]}env.csv" '^machine,emulated x86_64 guest'
+	has "${runs[0]}env.csv" '^boot_recipe,.*-accel tcg'
+	nothing_left
+}
+
+test_real_kvm_measures_or_says_why_not() {
+	local status=0
+
+	if [ "$(uname -m)" = x86_64 ]; then guest_kernel amd64; else guest_kernel arm64; fi
+	perfcost run --kernel "$image" --target kvm --name k --results store --case syscall \
+		>out 2>err || status=$?
+	if [ "$status" -eq 0 ]; then
+		same "$(env_value store/k/*/env.csv hypervisor)" KVM
+		has <(field store/k/*/results.csv syscall status) '^ok$'
+	else
+		same "$status" 2
+		has err '/dev/kvm.*--target exact'
+	fi
+	nothing_left
+}
+
+test_a_foreign_kernel_or_accelerator_is_refused() {
+	if [ "$(uname -m)" = x86_64 ]; then guest_kernel arm64; else guest_kernel amd64; fi
+	expect 2 perfcost run --kernel "$image" --target kvm --results store
+	has err 'KVM cannot run an .* kernel'
+	PERFCOST_KVM_ACCEL=xen expect 2 perfcost run --kernel "$image" --target kvm --results store
+	has err 'must be kvm or tcg'
+}

@@ -1,0 +1,65 @@
+# shellcheck shell=bash
+# For tests that boot kernels.
+. "$ROOT/tests/lib/kernels.sh"
+. "$ROOT/tests/lib/native.sh"
+
+# guest_kernel amd64|arm64: sets $image, or skips the test
+guest_kernel() {
+	local program=qemu-system-x86_64 microbench=microbench-x86_64
+
+	[ "$1" = amd64 ] || program=qemu-system-aarch64 microbench=microbench-arm64
+	need "$program"
+	[ -e "$BUILD/$microbench" ] || skip "there is no cross compiler for $microbench"
+	image=$(debian_kernel "$1")
+}
+
+# figures RESULTS.CSV [REGEX]: "case median" for each ok case whose name matches
+figures() {
+	awk -F, -v pattern="${2:-}" '$10 == "ok" && $2 ~ pattern { print $2, $14 }' "$1"
+}
+
+WARM_CALLS='^(enable|disable|read)/[a-z]+/[0-9]+/[a-z0-9]+(/(ids|times|running))?$'
+
+# two_boots_agree: measures the core suite twice on $image, side by side, as "first" and "second"
+two_boots_agree() {
+	printf 'kernel "%s" { image = "%s" }\n' first "$image" second "$image" >kernels.conf
+	expect 0 perfcost run --results store -j 2
+	diff <(figures store/first/*/results.csv) <(figures store/second/*/results.csv)
+	awk -F, 'NR > 1 && $10 != "skipped"' store/first/*/results.csv >ran
+	holds "$(wc -l <ran) >= 400 && $(figures ran | wc -l) >= 0.9 * $(wc -l <ran)"
+	same "$(awk -F, '$10 == "failed"' ran)" ''
+	same "$(awk -F, -v warm="$WARM_CALLS" '$2 ~ warm && $10 != "ok"' ran)" ''
+}
+
+# fake_qemu: puts a qemu-system-x86_64 on the PATH that runs the shell code on stdin
+fake_qemu() {
+	mkdir -p fake
+	{
+		echo '#!/usr/bin/env bash'
+		# shellcheck disable=SC2016 # the fake expands it
+		echo '[ "$1" != -version ] || exec echo QEMU emulator version 7.2.0'
+		cat
+	} >fake/qemu-system-x86_64
+	chmod +x fake/qemu-system-x86_64
+	PATH=$PWD/fake:$PATH
+}
+
+# qemu_under PID: waits for that perfcost's QEMU to have started its vCPU, and prints its pid
+qemu_under() {
+	local pid
+
+	for _ in {1..1200}; do
+		pid=$(pgrep -P "$1" -f -- '-name perfcost' || true)
+		if [ -n "$pid" ] && grep -qs 'CPU.*/' /proc/"$pid"/task/*/comm; then
+			echo "$pid"
+			return
+		fi
+		sleep 0.05
+	done
+	fail "QEMU did not start"
+}
+
+nothing_left() {
+	no_process_left
+	no_scratch_left
+}
