@@ -38,12 +38,12 @@ static int free_symbols(void **state)
 	return 0;
 }
 
-#define TRACE(profile, ...)                                                                   \
-	do {                                                                                  \
-		uint64_t items_[] = { __VA_ARGS__ };                                          \
-		*(profile) = (struct profile){ .unit = "insns", .stepped = true };            \
-		profile_add_trace(profile, &(struct addresses){ items_, ARRAY_SIZE(items_) }, \
-				  &symbols);                                                  \
+#define TRACE(into, ...)                                                                   \
+	do {                                                                               \
+		uint64_t items_[] = { __VA_ARGS__ };                                       \
+		*(into) = (struct profile){ .unit = "insns", .stepped = true };            \
+		profile_add_trace(into, &(struct addresses){ items_, ARRAY_SIZE(items_) }, \
+				  &symbols);                                               \
 	} while (0)
 
 static void assert_rendered(renderer render, const struct profile *before,
