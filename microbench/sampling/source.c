@@ -59,6 +59,9 @@ int source_open(struct source *source, const struct trial *trial, struct error *
 	attr->sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
 	if (variant_has(&trial->id, "callchain"))
 		attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+	/* Recent kernels refuse an ordinary user the kernel's part of a chain, even an empty one.
+	 */
+	attr->exclude_callchain_kernel = attr->exclude_kernel;
 	if (set_pace(attr, trial->id.variant, err))
 		return -1;
 	fd = event_open(attr, 0, -1, -1, 0);

@@ -38,6 +38,19 @@ test_each_measure_of_sampling_runs_on_this_kernel() {
 	same "$(field "$csv" "$base/period16-slowdown" unit)" time_pct
 }
 
+test_an_ordinary_user_can_sample_with_call_chains() {
+	local name=sample/sw/1/solo/period16-callchain
+
+	need setpriv
+	[ "$(id -u)" -eq 0 ] || skip "only root can become another user"
+	[ "$(cat /proc/sys/kernel/perf_event_paranoid)" -le 2 ] || skip "the paranoid level is over 2"
+	cp "$BUILD"/perfcost "$BUILD"/microbench-* .
+	chmod 777 tmp
+	expect 0 setpriv --reuid=65534 --regid=65534 --clear-groups env XDG_CACHE_HOME="$PWD/tmp" \
+		./perfcost run --results tmp/r --rounds 1 --case $name
+	same "$(field tmp/r/*/*/results.csv $name status)" ok
+}
+
 # Sets $csv to the results of boot number $1 of the arm64 guest, made once for all tests.
 in_guest() {
 	local image store=$SHARED/sampling-$1
