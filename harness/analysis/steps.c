@@ -32,6 +32,7 @@ static struct criteria criteria_for(const struct search *search, size_t old, siz
 		comparison_criteria(search->history[old], search->history[new], THRESHOLD_DEFAULT);
 
 	criteria.family = search->family;
+	criteria.drift = true;
 	return criteria;
 }
 
@@ -44,11 +45,6 @@ static struct change judge(const struct search *search, size_t old, size_t new)
 	return verdict_judge(a->values, a->count, b->values, b->count, &criteria);
 }
 
-static bool is_called(struct change change)
-{
-	return change.verdict == VERDICT_SLOWER || change.verdict == VERDICT_FASTER;
-}
-
 /* A spike stands out from a neighbour, and the next figure takes back most of it. */
 static bool is_spike(const struct search *search, size_t before, size_t middle, size_t after)
 {
@@ -56,8 +52,9 @@ static bool is_spike(const struct search *search, size_t before, size_t middle, 
 	double back = fabs(level(search, after) - level(search, middle));
 	double net = fabs(level(search, after) - level(search, before));
 
-	return net < fmax(out, back) / 2 && (is_called(judge(search, before, middle)) ||
-					     is_called(judge(search, middle, after)));
+	return net < fmax(out, back) / 2 &&
+	       (verdict_is_alarm(judge(search, before, middle).verdict) ||
+		verdict_is_alarm(judge(search, middle, after).verdict));
 }
 
 static void keep_figures(struct search *search, size_t count)
@@ -144,7 +141,7 @@ static void try_step(struct search *search, size_t at)
 	};
 
 	step.change = judge(search, step.before, step.after);
-	if (!is_called(step.change)) {
+	if (!verdict_is_alarm(step.change.verdict)) {
 		if (!is_sustained(search, at, &step.change))
 			return;
 		step.kind = STEP_SUSTAINED;
