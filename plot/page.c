@@ -35,8 +35,8 @@ void page_close(struct page *page, const char *path_fmt, ...)
 	va_start(args, path_fmt);
 	path = xvasprintf(path_fmt, args);
 	va_end(args);
-	page_addf(page, "</main>\n<footer>Written by perfcost " PERFCOST_VERSION
-			". Lower is better in every graph.</footer>\n</html>\n");
+	page_addf(page,
+		  "</main>\n<footer>Written by perfcost " PERFCOST_VERSION ".</footer>\n</html>\n");
 	press_add_page(page->press, path, &page->html);
 	free(path);
 }

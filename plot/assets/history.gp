@@ -1,5 +1,5 @@
 set grid ytics linestyle 1
 set xtics out scale 0.4
-plot data skip 1 using 1:3:(0):($4 - $3) with vectors nohead linewidth 3 linecolor rgb thinned(colour(1), 0.35), \
+plot data skip 1 using 1:($4 > $3 ? $3 : NaN):(0):($4 - $3) with vectors nohead linewidth 3 linecolor rgb thinned(colour(1), 0.35), \
      data skip 1 using 1:2 with lines linewidth 1.8 linecolor rgb colour(1), \
      data skip 1 using 1:(columns <= 60 ? $2 : NaN) with points pointtype 7 pointsize dot linecolor rgb colour(1)

@@ -1,5 +1,6 @@
 #include "plot/figures/heat.h"
 
+#include "harness/analysis/floor.h"
 #include "plot/model/choice.h"
 
 #include <math.h>
@@ -7,12 +8,13 @@
 #include <string.h>
 
 #define FRONT_ROWS_MAX 28
-#define STYLES 9
+#define STYLES (2 * STYLE_HEAT_SAME - 1)
 
-/* Styles 1 to 9. The edges are in percent, or in points for a share. */
-static const double edges[] = { 1, 3, 10 };
-static const char *const legend[STYLES] = { "-10% or less", "-3%", "-1%", "under 1%",	 "same",
-					    "under 1%",	    "+1%", "+3%", "+10% or more" };
+/* The edges are in percent, or in points for a share. */
+static const double edges[] = { 1, 3, 10, 30 };
+static const char *const legend[STYLES] = { "-30%",	    "-10%", "-3%",	   "-1%",
+					    "a bit better", "same", "a bit worse", "+1%",
+					    "+3%",	    "+10%", "+30%" };
 
 /* Kernels side by side that have one colour. */
 struct band {
@@ -80,13 +82,14 @@ static void add_bands(struct map *map, const struct history *history, size_t row
 
 		if (!series)
 			continue;
-		if (unit_is_exact(history->unit))
+		if (series->exact)
 			to = series->figures.median;
 		else if (stepped || isnan(to))
 			to = level_from(map->track, history, i);
 		if (isnan(from))
 			from = to;
-		style = style_for(change_size(history, from, to));
+		style = style_for(change_size(history, from, to) *
+				  (unit_is_benefit(history->unit) ? -1 : 1));
 		if (last && last->row == row && last->last + 1 == i && last->style == style &&
 		    !stepped) {
 			last->last = i;
@@ -183,7 +186,7 @@ void figure_track_heat(struct page *page, const struct track *track)
 
 	for (size_t i = choice_headlines(track, headlines); i--;)
 		choose(track, headlines[i], chosen, &count);
-	choose(track, track_find(track, "syscall"), chosen, &count);
+	choose(track, track_find(track, FLOOR_CASE), chosen, &count);
 	choose_movers(track, chosen, &count);
 	for (size_t i = 0; i < track->history_count; i++)
 		choose(track, choice_plainest(track, track->histories[i].id.bench, ANY_KERNEL),

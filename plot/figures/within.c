@@ -57,19 +57,30 @@ static void add_row(const struct subject *subject, struct graph *graph,
 	strvec_push(&graph->rows, label);
 }
 
-/* A shape keeps its colour from graph to graph. */
+/* A shape keeps its colour, and its place in the legend, from graph to graph. */
 static unsigned int line_style(const struct family *family, size_t index)
 {
-	static const char *const shapes[] = { "group",	"flag", "solo", "prctl",
-					      "pinned", "by2",	"by4" };
+	static const char *const shapes[STYLE_COLOURS] = { "group",  "flag", "solo", "prctl",
+							   "pinned", "by2",  "by4",  "by8" };
 
 	if (!family->by_event_count)
 		return (unsigned int)index + 1;
-	for (unsigned int i = 0; i < ARRAY_SIZE(shapes); i++) {
+	for (unsigned int i = 0; i < STYLE_COLOURS; i++) {
 		if (!strcmp(family->lines[index].label, shapes[i]))
 			return i + 1;
 	}
-	return (unsigned int)(ARRAY_SIZE(shapes) + index + 1);
+	return (unsigned int)(STYLE_COLOURS + index + 1);
+}
+
+static void add_line(const struct subject *subject, struct graph *graph,
+		     const struct sweep_line *line, unsigned int style)
+{
+	if (sweep_line_figures(line, subject->kernel))
+		graph_add_layer(graph, line->label, style);
+	for (size_t i = 0; i < line->count; i++) {
+		if (history_figure(line->members[i].history, subject->kernel))
+			add_case(subject, graph, line->members[i].history)->x = line->members[i].x;
+	}
 }
 
 static void add_family(const struct subject *subject, const struct family *family)
@@ -79,15 +90,10 @@ static void add_family(const struct subject *subject, const struct family *famil
 		start_figure(subject, GRAPH_CURVES, name, family->title, family->first->unit);
 
 	figure.graph.x_label = family->x_label;
-	for (size_t i = 0; i < family->line_count; i++) {
-		const struct sweep_line *line = &family->lines[i];
-
-		if (sweep_line_figures(line, subject->kernel))
-			graph_add_layer(&figure.graph, line->label, line_style(family, i));
-		for (size_t j = 0; j < line->count; j++) {
-			if (history_figure(line->members[j].history, subject->kernel))
-				add_case(subject, &figure.graph, line->members[j].history)->x =
-					line->members[j].x;
+	for (unsigned int style = 1; style <= STYLE_COLOURS + family->line_count; style++) {
+		for (size_t i = 0; i < family->line_count; i++) {
+			if (line_style(family, i) == style)
+				add_line(subject, &figure.graph, &family->lines[i], style);
 		}
 	}
 	page_add_figure(subject->page, &figure);
@@ -119,14 +125,14 @@ static const struct history *sibling(const struct subject *subject, const struct
 	return strcmp(history->unit, model->unit) ? NULL : history;
 }
 
-static void add_call_spreads(const struct subject *subject)
+static void add_call_spreads(const struct subject *subject, const char *name, const char *title,
+			     const char *const *benches)
 {
 	struct figure figure =
-		start_figure(subject, GRAPH_SPREADS, "calls", "Each call", subject->track->unit);
+		start_figure(subject, GRAPH_SPREADS, name, title, subject->track->unit);
 
-	for (size_t i = 0; i <= ARRAY_SIZE(calls); i++) {
-		const struct history *history =
-			plainest(subject, i < ARRAY_SIZE(calls) ? calls[i] : "syscall");
+	for (; *benches; benches++) {
+		const struct history *history = plainest(subject, *benches);
 
 		if (history)
 			add_row(subject, &figure.graph, history, history->name);
@@ -254,12 +260,17 @@ static void add_call_curves(const struct subject *subject, const char *heading)
 void figures_of_kernel(struct page *page, const struct track *track, size_t kernel,
 		       const char *heading)
 {
+	/* Apart, because a call that waits for a grace period would dwarf the others. */
+	static const char *const counting[] = { "enable", "disable", "read",	"total",
+						"reset",  "rdpmc",   "syscall", NULL };
+	static const char *const setting_up[] = { "open", "mmap", "close", NULL };
 	struct subject subject = { page, track, kernel };
 
-	page_addf(page, "<div class=\"figures\">\n");
-	add_call_spreads(&subject);
-	add_ways_to_read(&subject);
+	page_addf(page, "<div class=\"figures pairs\">\n");
+	add_call_spreads(&subject, "calls", "Counting", counting);
 	add_stack(&subject);
+	add_ways_to_read(&subject);
+	add_call_spreads(&subject, "setup", "Setting up", setting_up);
 	page_addf(page, "</div>\n");
 	add_call_curves(&subject, heading);
 }

@@ -19,7 +19,7 @@ enum graph_kind {
 /* Other styles count from 1. These many have a colour of their own. */
 #define STYLE_COLOURS 8
 /* A heat map's styles run from 1, much faster, through this one to much slower. */
-#define STYLE_HEAT_SAME 5
+#define STYLE_HEAT_SAME 6
 
 struct layer {
 	char *name;

@@ -234,6 +234,28 @@ static void add_row_notes(struct strbuf *out, const struct graph *graph,
 	}
 }
 
+/* Picking a layer by its rows is much faster than having gnuplot test each row. */
+static void add_layer_rows(struct strbuf *out, const struct graph *graph)
+{
+	bool background = false;
+	size_t first = 0;
+
+	strbuf_addstr(out, "# Each layer's style, first row and last row.\nlayer_rows = \"");
+	for (size_t i = 0; i < graph->count && graph->layer_count && graph->kind != GRAPH_BARS;
+	     i++) {
+		size_t layer = graph->points[i].layer;
+
+		if (i + 1 < graph->count && graph->points[i + 1].layer == layer)
+			continue;
+		if (graph->layers[layer].style == STYLE_BACKGROUND)
+			background = true;
+		else
+			strbuf_addf(out, " %u %zu %zu", graph->layers[layer].style, first, i);
+		first = i + 1;
+	}
+	strbuf_addf(out, "\"\nbackground = %d\n", background);
+}
+
 static void add_settings(struct strbuf *out, const char *name, const struct graph *graph,
 			 const struct layout *layout)
 {
@@ -243,11 +265,8 @@ static void add_settings(struct strbuf *out, const char *name, const struct grap
 		    layout->height_px);
 	strbuf_addf(out, "left = %.1f\nright = %.1f\ntop = %.1f\nbottom = %.1f\n",
 		    layout->x.from_px, layout->x.to_px, layout->y.to_px, layout->y.from_px);
-	strbuf_addf(out, "columns = %zu\nstyles = \"", graph->columns.count);
-	for (size_t i = 0; i < layout->legend_count; i++)
-		strbuf_addf(out, "%s%u", i ? " " : "",
-			    graph->layers[layout->legend[i].layer].style);
-	strbuf_addstr(out, "\"\n");
+	strbuf_addf(out, "columns = %zu\n", graph->columns.count);
+	add_layer_rows(out, graph);
 }
 
 void script_format(struct strbuf *out, const char *name, const struct graph *graph,

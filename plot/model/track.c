@@ -65,6 +65,25 @@ static struct history *add_history(struct track *track, const char *name)
 	return history;
 }
 
+/* Without a PMU most cases are skipped in every kernel, and would each be an empty page. */
+static void drop_skipped(struct track *track)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < track->history_count; i++) {
+		const struct series **cells = track->histories[i].cells;
+		bool tried = false;
+
+		for (size_t j = 0; j < track->kernel_count; j++)
+			tried |= cells[j] && cells[j]->status != STATUS_SKIPPED;
+		if (tried)
+			track->histories[kept++] = track->histories[i];
+		else
+			free(cells);
+	}
+	track->history_count = kept;
+}
+
 static void gather(struct track *track)
 {
 	struct history *history = NULL;
@@ -87,6 +106,7 @@ static void gather(struct track *track)
 		if (series_measured(cell->series))
 			history->unit = cell->series->unit;
 	}
+	drop_skipped(track);
 	qsort(track->histories, track->history_count, sizeof(*history), compare_histories);
 	free(cells);
 }

@@ -65,7 +65,7 @@ const struct step *history_step_at(const struct history *history, size_t kernel)
 
 /* Fills in the histories and their steps, once the kernels are there. */
 void track_build_histories(struct track *track);
-/* NULL when no kernel has the case. */
+/* NULL when each kernel lacks the case or skipped it. */
 const struct history *track_find(const struct track *track, const char *name);
 void track_free(struct track *track);
 

@@ -138,7 +138,7 @@ static void add_unmeasured(struct page *page, const struct track *track)
 			count, count == 1 ? " has" : "s have",
 			track->kernels[track->kernel_count - 1].name, example->name,
 			example->status == STATUS_FAILED ? "failed" : "was skipped",
-			example->note ? example->note : "no reason was recorded");
+			table_reason(example));
 }
 
 static void add_track(struct page *page, const struct track *track)

@@ -5,6 +5,7 @@
 #include "harness/store/read.h"
 #include "harness/store/rows.h"
 #include "plot/figures/within.h"
+#include "plot/pages/growth.h"
 #include "plot/pages/pages.h"
 #include "plot/pages/step_list.h"
 #include "plot/pages/tables.h"
@@ -43,9 +44,9 @@ static bool is_change(const struct comparison_row *row)
 {
 	if (row->kind != ROW_COMPARED)
 		return true;
-	if (unit_is_exact(row->unit))
+	if (row->new->exact)
 		return row->change.old != row->change.new;
-	return row->change.verdict == VERDICT_SLOWER || row->change.verdict == VERDICT_FASTER;
+	return verdict_is_alarm(row->change.verdict);
 }
 
 static void add_side(struct page *page, const struct series *series)
@@ -188,15 +189,43 @@ static void add_files(struct page *page, const struct track *track, size_t kerne
 	page_addf(page, "</ul>\n");
 }
 
+/* One line for each reason, since a machine without a PMU skips hundreds of cases alike. */
+static void add_skipped(struct page *page, const struct pool *pool)
+{
+	struct strvec reasons = { 0 };
+
+	for (size_t i = 0; i < pool->count; i++) {
+		const struct series *series = &pool->series[i];
+		size_t others = 0;
+
+		if (series->status != STATUS_SKIPPED || strvec_has(&reasons, table_reason(series)))
+			continue;
+		if (!reasons.count)
+			page_addf(
+				page,
+				"<details class=\"group\" id=\"skipped\"><summary>Skipped cases</summary><dl>\n");
+		strvec_push(&reasons, table_reason(series));
+		for (size_t j = i + 1; j < pool->count; j++)
+			others += pool->series[j].status == STATUS_SKIPPED &&
+				  text_equal(pool->series[j].note, series->note);
+		page_addf(page, "<dt>%s", series->name);
+		if (others)
+			page_addf(page, " and %zu more", others);
+		page_addf(page, "<dd>%s\n", table_reason(series));
+	}
+	if (reasons.count)
+		page_addf(page, "</dl></details>\n");
+	strvec_free(&reasons);
+}
+
 static void add_cases(struct page *page, const struct track *track, size_t kernel)
 {
 	page_addf(page, "<h2>Cases</h2>\n");
 	table_add_filter(page);
 	page_addf(page,
-		  "<details class=\"group\"><summary>All cases <small>%zu</small></summary>\n"
+		  "<details class=\"group\"><summary>Figures by case</summary>\n"
 		  "<div class=\"scroll\"><table class=\"cases\"><thead><tr><th>Case" FIGURE_HEADINGS
-		  "<tbody>\n",
-		  track->kernels[kernel].pool->count);
+		  "<tbody>\n");
 	for (size_t i = 0; i < track->history_count; i++) {
 		if (!track->histories[i].cells[kernel])
 			continue;
@@ -215,7 +244,9 @@ void write_kernel_page(struct page *page, const struct track *track, size_t kern
 		add_changes(page, track, kernel);
 	page_addf(page, "<h2>Costs</h2>\n");
 	figures_of_kernel(page, track, kernel, "h2");
+	growth_add_table(page, track, kernel);
 	add_cases(page, track, kernel);
+	add_skipped(page, track->kernels[kernel].pool);
 	add_environment(page, &track->kernels[kernel].pool->env);
 	add_files(page, track, kernel);
 	page_close(page, KERNEL_PATH, track->slug.text, track->kernels[kernel].slug.text);

@@ -3,6 +3,8 @@
 #include "common/env.h"
 #include "common/text.h"
 #include "harness/analysis/comparable.h"
+#include "harness/analysis/floor.h"
+#include "plot/pages/tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -34,8 +36,7 @@ void step_list_add_size(struct page *page, const struct finding *finding)
 void step_list_add_caveats(struct page *page, const struct track *track, size_t before,
 			   size_t after)
 {
-	const struct history *floor = track_find(track, "syscall");
-	const struct step *moved = floor ? history_step_at(floor, after) : NULL;
+	struct floor floor = floor_judge(track->kernels[before].pool, track->kernels[after].pool);
 	size_t count = 0;
 	struct env_difference *differences = env_differences(
 		&track->kernels[before].pool->env, &track->kernels[after].pool->env, &count);
@@ -44,12 +45,12 @@ void step_list_add_caveats(struct page *page, const struct track *track, size_t 
 		page_addf(page, "%s<abbr title=\"%s\n→ %s\">%s</abbr>%s",
 			  i ? ", " : "<p class=\"aside\">Also different: ", differences[i].old,
 			  differences[i].new, differences[i].what, i + 1 == count ? ".</p>\n" : "");
-	if (moved && moved->kind != STEP_BROKEN)
-		page_addf(page,
-			  "<p class=\"aside\">A bare system call moved by %s %s too. That much of "
-			  "each step comes from the entry path, not from perf.</p>\n",
-			  markup_difference(moved->change.new - moved->change.old).text,
-			  floor->unit);
+	if (floor.moved)
+		page_addf(
+			page,
+			"<p class=\"aside\">A bare system call moved by %s %s. That much of each call's "
+			"change comes from the entry path, not from perf.</p>\n",
+			markup_difference(floor.change.new - floor.change.old).text, floor.unit);
 	free(differences);
 }
 
@@ -150,7 +151,6 @@ static void add_evidence(struct page *page, const struct track *track,
 {
 	const struct history *history = finding->history;
 	const struct step *step = finding->step;
-	const char *note = history->cells[step->after]->note;
 
 	page_addf(page, "<p>");
 	page_add_case_link(page, track, history);
@@ -160,14 +160,14 @@ static void add_evidence(struct page *page, const struct track *track,
 	page_add_kernel_link(page, track, step->after);
 	page_addf(page, ".");
 	if (step->kind == STEP_BROKEN)
-		page_addf(page, " It fails: %s.", note ? note : "no reason was recorded");
+		page_addf(page, " It fails: %s.", table_reason(history->cells[step->after]));
 	else if (step->kind == STEP_SUSTAINED)
 		page_addf(page, " The figures are medians over the kernels on either side.");
 	else if (step->change.low_pct < step->change.high_pct && !unit_is_share(history->unit))
 		page_addf(page, " The change lies between %s and %s.",
 			  markup_change(100, 100 + step->change.low_pct).text,
 			  markup_change(100, 100 + step->change.high_pct).text);
-	if (step->last && !unit_is_exact(history->unit))
+	if (step->last && !history->cells[step->after]->exact)
 		page_addf(page, " No later kernel shows yet that it stays.");
 	page_addf(page, "</p>\n");
 }

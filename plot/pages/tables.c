@@ -11,6 +11,14 @@ void table_add_filter(struct page *page)
 		  "placeholder=\"Filter, as in read/*/group or flag 16\"> <output></output></p>\n");
 }
 
+static void add_net_change(struct page *page, const char *unit, double old, double new)
+{
+	enum verdict verdict =
+		(new > old) != unit_is_benefit(unit) ? VERDICT_SLOWER : VERDICT_FASTER;
+
+	page_add_change(page, unit, old, new, old == new ? VERDICT_SAME : verdict);
+}
+
 static void add_summary(struct page *page, const struct track *track, const char *name)
 {
 	const struct history *history = track_find(track, name);
@@ -39,10 +47,7 @@ static void add_summary(struct page *page, const struct track *track, const char
 		}
 	}
 	if (first)
-		page_add_change(page, history->unit, first->change.old, last->change.new,
-				last->change.new > first->change.old ? VERDICT_SLOWER :
-				last->change.new < first->change.old ? VERDICT_FASTER :
-								       VERDICT_SAME);
+		add_net_change(page, history->unit, first->change.old, last->change.new);
 }
 
 static const struct history *find_anywhere(const struct model *model, const char *name)
@@ -77,6 +82,11 @@ void table_of_bench(struct page *page, const char *bench)
 	page_addf(page, "</table></div>\n");
 }
 
+const char *table_reason(const struct series *series)
+{
+	return series->note && *series->note ? series->note : "no reason was recorded";
+}
+
 void table_add_figures(struct page *page, const struct series *series)
 {
 	const struct figures *figures = &series->figures;
@@ -85,7 +95,7 @@ void table_add_figures(struct page *page, const struct series *series)
 	if (!series_measured(series)) {
 		page_addf(page, "<td class=\"%s\">%s<td colspan=\"6\" class=\"text\">%s\n",
 			  series->status == STATUS_FAILED ? "slower" : "same",
-			  status_name(series->status), series->note ? series->note : "");
+			  status_name(series->status), table_reason(series));
 		return;
 	}
 	page_addf(page, "<td>%s <small>%s</small>", markup_number(figures->median).text,

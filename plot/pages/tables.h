@@ -13,4 +13,7 @@ void table_of_bench(struct page *page, const char *bench);
 #define FIGURE_HEADINGS "<th>Median<th>Min<th>p25<th>p75<th>p99<th>Runs<th class=\"text\">Note"
 void table_add_figures(struct page *page, const struct series *series);
 
+/* Why a case has no figure. */
+const char *table_reason(const struct series *series);
+
 #endif

@@ -1,0 +1,193 @@
+# shellcheck shell=bash
+# What the pages say.
+. "$ROOT/tests/lib/site.sh"
+
+report() {
+	expect 0 perfcost report --results store --out site "$@"
+	text_of site/index.html >front
+}
+
+# labels GRAPH.CSV: the last column, on one line
+labels() {
+	awk -F, 'NR > 1 { print $NF }' "site/pages/graphs/$1" | uniq | xargs
+}
+
+test_the_front_page_says_what_regressed_where_and_by_how_much() {
+	usual_store store
+	report
+	same "$(tail -n 1 out)" site/index.html
+	sed -n '/What regressed/,/x86_64, exact *$/p' front >top
+	has top '^ 6\.10 $'
+	has top 'since 6\.10-rc1 · 2 slower'
+	has top 'disable/sw/1/group \+2\.0%'
+	lacks top 'enable|6\.11'
+	has front 'perfcost explain --case disable/sw/1/group /boot/vmlinuz-6.10-rc1 /boot/vmlinuz-6.10 '
+	for call in enable disable read total; do
+		has site/index.html "history.$call.sw.1.group.csv"
+	done
+	same "$(labels x86_64-insns.history.disable.sw.1.group.csv)" '6.8 6.9 6.10-rc1 6.10 6.11'
+	has site/pages/graphs/x86_64-insns.heat.csv '^8,[0-9]+,4,5,2,%,disable/sw/1/group in 6.10 to 6.11$'
+	same "$(labels x86_64-insns.sweep.disable.sw.1.group.csv)" '6.8 to 6.10-rc1 6.10 to 6.11'
+}
+
+test_a_kernel_page_has_its_changes_stack_environment_and_csv() {
+	usual_store store
+	report
+	text_of site/pages/kernels/x86_64-insns.6.10.html >page
+	has page 'Changes from 6.10-rc1'
+	has page 'total/sw/1/group 4,800 insns 4,820 insns \+0\.4%'
+	has page 'enable/sw/N/group 1,900 300 insns'
+	has page 'kernel_source /boot/vmlinuz-6.10'
+	has page 'read/hw/1/group for a reason'
+	has 'site/pages/graphs/x86_64-insns.stack@6.10.csv' '^3,1,3220,4620,1400,insns,read/sw/1/group$'
+	same "$(field 'site/pages/data/x86_64-insns.6.10@1.results.csv' disable/sw/1/group median)" 1020
+}
+
+test_a_real_run_of_one_kernel_gives_curves_boxes_and_ways_to_read() {
+	expect 0 perfcost run --quick --results store
+	grep -q '^[^,]*,enable/sw/.*,ok,' store/*/*/results.csv || skip 'perf_event is not allowed here'
+	report
+	lacks front 'What regressed'
+	has site/pages/graphs/*.curves.enable.sw.count.*.csv 'enable/sw/1/group'
+	has site/pages/graphs/*.calls@*.csv 'disable/sw/1/group'
+	has site/pages/graphs/*.ways@*.csv 'clock_gettime/monotonic'
+	has site/index.html 'ways@host.svg'
+}
+
+test_a_lone_spike_is_no_regression_but_a_case_that_breaks_is() {
+	local kernel
+
+	for kernel in 6.1:1000 6.2:1500 6.3:1000; do
+		usual_rows "${kernel#*:}" | add_run store "${kernel%:*}"
+	done
+	report
+	has front 'No regression was found'
+	echo 'disable/sw/1/group failed' | add_run store 6.4
+	report
+	has front 'disable/sw/1/group now fails'
+	has front 'It fails: for a reason'
+}
+
+test_commits_stand_in_git_order_and_their_step_shows_the_bisect() {
+	usual_rows 1000 | add_run store zeta kernel_release=6.1.0 'git=/my linux' commit=aaa commit_depth=9
+	usual_rows 1100 | add_run store alpha kernel_release=6.1.0 'git=/my linux' commit=bbb commit_depth=20
+	report
+	same "$(labels x86_64-insns.history.disable.sw.1.group.csv)" 'zeta alpha'
+	has front 'perfcost bisect --case disable/sw/1/group --git &#39;/my linux&#39; --good aaa --bad bbb'
+}
+
+test_a_stored_explanation_appears_beside_its_step() {
+	local file
+
+	usual_rows 1000 | add_run store 6.1 kernel_identity=a
+	usual_rows 1023 | add_run store 6.2 kernel_identity=b
+	mkdir store/@explanations
+	file=store/@explanations/$(printf 'a\nb\ndisable/sw/1/group' | sha256sum | cut -c-32).csv
+	printf '%s\n' function,old,new __event_disable,0,27 other,1000,996 '(total),1000,1023' >"$file"
+	report
+	has front '\+27 insns in __event_disable'
+	has <(text_of site/pages/cases/disable.sw.1.group.html) '__event_disable 0 27 \+27'
+	sed -i '$d' "$file"
+	report
+	has err 'warning: .*truncated'
+	lacks front __event_disable
+}
+
+test_units_machines_and_architectures_never_share_an_axis() {
+	local kernel
+
+	for kernel in 1 2; do
+		echo 'read/sw/1/group 100' | add_run store "x$kernel"
+		echo 'read/sw/1/group 200' | add_run store "arm$kernel" arch=arm64
+		echo 'read/sw/1/group 900' | add_run store "a$kernel" target=native clock=ticks machine=a
+		echo 'read/sw/1/group 5000' | add_run store "b$kernel" target=native clock=ticks machine=b
+		echo 'read/sw/1/group 30000' | add_run store "ns$kernel" target=native clock=ns machine=a
+	done
+	report
+	has front 'No regression was found'
+	has front 'x86_64, native, ticks, b'
+	same "$(for graph in site/pages/graphs/*.history.*.csv; do labels "${graph##*/}"; done | sort | xargs -d '\n' printf '%s;')" \
+		'a1 a2;arm1 arm2;b1 b2;ns1 ns2;x1 x2;'
+}
+
+test_a_benchmark_that_the_site_does_not_know_gets_its_graphs() {
+	add_run store 6.1 <<-EOF
+		enable/sw/1/group/bystanders1 100
+		enable/sw/1/group/bystanders16 300
+		enable/sw/1/group/bystanders256 9000
+		novel/1khz 0 error_pct
+		novel/10khz 2.5 error_pct
+		novel/plain 7 error_pct
+		novel/other 4000
+	EOF
+	report
+	has site/pages/graphs/*.curves.enable.sw.by.bystanders.*.csv '^1,1,256,9000,insns,'
+	has site/pages/graphs/*.curves.novel*khz*.csv '^1,1,10,2.5,error_pct,'
+	same "$(labels 'x86_64-insns.bars.novel.plain@6.1.csv')" novel/plain
+	same "$(labels 'x86_64-insns.bars.novel.other@6.1.csv')" novel/other
+}
+
+test_a_damaged_run_is_named_and_the_rest_is_drawn() {
+	usual_store store
+	sed -i 's/,328,/,NaN,/' store/6.9/*/results.csv
+	report
+	has err 'warning: .*store/6.9/run.*/results.csv:17: '
+	has front 'Left out: .*results.csv:17'
+	same "$(labels x86_64-insns.history.syscall.csv)" '6.8 6.10-rc1 6.10 6.11'
+}
+
+test_a_store_without_results_is_an_error_and_one_without_figures_says_why() {
+	expect 2 perfcost report --results store --out site
+	has err 'store holds no results'
+	[ ! -e site ]
+	echo 'read/hw/1/group skipped' | add_run store 6.1
+	echo 'read/hw/1/group skipped' | add_run store 6.2
+	report
+	has front 'read/hw/1/group was skipped: for a reason'
+}
+
+# shellcheck disable=SC2016 # these must stay text
+test_odd_names_stay_text_in_pages_gnuplot_and_csv() {
+	local name cost=100 mark=$PWD/ran
+
+	need xmllint
+	for name in "\`touch $mark\`" '"; system "false' "'q'" '<script>x</script>' $'two\nlines' \
+		'=1+1' '../x' '100%s%n' '&#x41;@a_{b}\1' $'\xff\xc0' 'A' 'a'; do
+		printf '%s\n' "read/sw/1/group $((cost *= 2))" "read/sw/2/group $cost" \
+			"<i>\`id\`/\"x'/1/=y $cost" "=cmd $cost <u>\`id\`" |
+			add_run store "$name" kernel_release=6.1 "cpu=$name" "time=$cost"
+	done
+	report
+	[ ! -e "$mark" ]
+	same "$(find site/pages/kernels -type f | tr '[:upper:]' '[:lower:]' | sort -u | wc -l)" 12
+	xmllint --noout site/pages/graphs/*.svg
+	! grep -rE '<script>|<i>|<u>' site --include='*.html' --include='*.svg' || fail 'markup got through'
+	! grep -rE '(^|,)"?=' site --include='*.csv' || fail 'a formula got through'
+	! find site | grep '[^-+.@~_/a-z0-9]' || fail 'an odd file name got through'
+	xmllint --xpath '//*[local-name()="text"]/text()' site/pages/graphs/*.history.read.sw.1.group.svg >drawn
+	for name in '"; system "false' "'q'" 'two\nlines' '100%s%n' '&amp;#x41;@a_{b}\1' '`touch '; do
+		grep -qF -- "$name" drawn || fail "$(cat drawn)"$'\n'"the graph lacks $name"
+	done
+}
+
+test_a_downloaded_script_draws_its_graph_again() {
+	local name=x86_64-insns.history.disable.sw.1.group
+
+	usual_store store
+	report
+	mkdir elsewhere
+	cp "site/pages/graphs/$name".{gp,csv} elsewhere
+	(cd elsewhere && gnuplot "$name.gp" 2>../err)
+	same "$(cat err)" ''
+	has "elsewhere/$name.svg" '\+2\.0%'
+}
+
+test_png_and_pdf_come_on_request() {
+	printf '%s\n' 'read/sw/1/group 100' 'read/sw/2/group 150' | add_run store 6.1
+	report
+	lacks site/index.html '\.(png|pdf)'
+	report --png --pdf
+	has site/index.html 'calls@6.1.png.*calls@6.1.pdf'
+	same "$(head -c 4 site/pages/graphs/*calls@6.1.png | tail -c 3)" PNG
+	same "$(head -c 4 site/pages/graphs/*calls@6.1.pdf)" %PDF
+}
