@@ -145,6 +145,41 @@ check: all ## measure and compare as "bench" does, and fail on a regression
 	@echo
 	$(Q)$(COMPARE)
 
+# --- Publishing ---
+
+export DEST
+publish: ## copy the site to DEST=, a folder or an rsync destination
+	@scripts/publish.sh "$$SITE" "$$DEST"
+
+readme-graph: $(O)/perfcost ## draw the README's graph again, from results/debian
+	$(Q)$(O)/perfcost report --results results/debian --out $(O)/debian-site >/dev/null
+	$(Q)cp $(O)/debian-site/pages/graphs/x86_64-insns.history.disable.sw.1.group.svg \
+		docs/disable-history.svg
+
+.PHONY: publish readme-graph
+
+# --- Installing ---
+
+export PREFIX DESTDIR
+INSTALLABLE := all $(O)/perfcost.1 $(O)/perfcost.bash
+
+$(O)/perfcost.1: $(O)/perfcost
+	$(Q)$< manual >$@
+
+$(O)/perfcost.bash: $(O)/perfcost
+	$(Q)$< completion >$@
+
+install: $(INSTALLABLE) ## install under PREFIX= (/usr/local), staged in DESTDIR=
+	$(Q)scripts/install.sh install $(O)
+
+uninstall: ## remove what "install" put there
+	$(Q)scripts/install.sh uninstall
+
+deb: $(INSTALLABLE) ## build a Debian package
+	$(Q)scripts/deb.sh $(O)
+
+.PHONY: install uninstall deb
+
 # --- Testing ---
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*$(T)*.c))

@@ -30,4 +30,7 @@ struct command {
 
 #define COMMAND(object) REGISTER(commands, object)
 
+/* The commands by name: the first if @previous is NULL, and NULL after the last. */
+const struct command *command_after(const struct command *previous);
+
 #endif

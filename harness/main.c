@@ -10,15 +10,11 @@
 #include <string.h>
 #include <unistd.h>
 
-REGISTRY_DECLARE(commands);
-
 static const struct command *find_command(const char *name, struct error *err)
 {
 	struct suggestion guess = { .typed = name };
 
-	for (size_t i = 0; i < REGISTRY_COUNT(commands); i++) {
-		const struct command *command = REGISTRY_AT(commands, i);
-
+	for (const struct command *command = NULL; (command = command_after(command));) {
 		if (!strcmp(command->name, name))
 			return command;
 		suggestion_offer(&guess, command->name);
@@ -32,23 +28,14 @@ static const struct command *find_command(const char *name, struct error *err)
 
 static void print_overview(FILE *out)
 {
-	struct strvec lines = { 0 };
-
-	for (size_t i = 0; i < REGISTRY_COUNT(commands); i++) {
-		const struct command *command = REGISTRY_AT(commands, i);
-
-		strvec_pushf(&lines, "  %-9s %s\n", command->name, command->summary);
-	}
-	strvec_sort(&lines);
 	fputs("usage: perfcost COMMAND [OPTION]...\n"
 	      "       perfcost --help | --version\n\n"
 	      "Measure what perf_event calls cost, and find the commit that changed it.\n\n"
 	      "commands:\n",
 	      out);
-	for (size_t i = 0; i < lines.count; i++)
-		fputs(lines.items[i], out);
+	for (const struct command *command = NULL; (command = command_after(command));)
+		fprintf(out, "  %-11s %s\n", command->name, command->summary);
 	fputs("\n\"perfcost COMMAND --help\" describes one.\n", out);
-	strvec_free(&lines);
 }
 
 static void format_usage(const struct command *command, struct strbuf *out)

@@ -38,6 +38,11 @@ table() {
 		kernels header:openssl/ssl.h         libssl-dev          openssl-devel       openssl
 		hosts   program:ssh                  openssh-client      openssh-clients     openssh
 		tests   header:cmocka.h              libcmocka-dev       libcmocka-devel     cmocka
+		tests   program:chromium             chromium            chromium            chromium
+		tests   program:node                 nodejs              nodejs              nodejs
+		tests   program:xmllint              libxml2-utils       libxml2             libxml2
+		tests   program:man                  man-db              man-db              man-db
+		tests   program:dpkg-shlibdeps       dpkg-dev            -                   -
 		tests   program:jq                   jq                  jq                  jq
 		tests   program:pgrep                procps              procps-ng           procps-ng
 		tests   file:/usr/share/i18n/locales/de_DE locales       glibc-locale-source glibc
