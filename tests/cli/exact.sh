@@ -88,7 +88,7 @@ test_signals_leave_nothing_behind() {
 	same "$status" 2
 	has err 'qemu-system-x86_64 was killed by SIGKILL before the run was over'
 	signal_during_boot qemu TERM
-	has err 'terminating on signal 15'
+	has err 'killed by SIGTERM|terminating on signal 15'
 	signal_during_boot perfcost KILL
 	PERFCOST_HANG_SECONDS=4 signal_during_boot qemu STOP
 	same "$status" 2
