@@ -48,6 +48,17 @@ static void add_download(struct page *page, const char *name, const char *extens
 		  text);
 }
 
+/* The style sheet shows one of the two. Scaled down, the wide one could not be read. */
+static void add_narrow_twin(struct page *page, const struct figure *figure)
+{
+	char *name = xasprintf("%s@narrow", figure->name);
+	struct graph twin = figure->graph;
+
+	twin.narrow = true;
+	press_add_graph(page->press, &page->html, name, figure->title, &twin);
+	free(name);
+}
+
 static void add_figure(struct page *page, const struct figure *figure)
 {
 	const struct strvec *formats = page->press->formats;
@@ -62,6 +73,8 @@ static void add_figure(struct page *page, const struct figure *figure)
 		page_addf(page, " <span>%s</span>", figure->remark);
 	page_addf(page, "</figcaption>\n<div class=\"drawing\">");
 	press_add_graph(page->press, &page->html, figure->name, figure->title, &figure->graph);
+	if (figure->graph.kind == GRAPH_HEAT)
+		add_narrow_twin(page, figure);
 	page_addf(page, "</div><p class=\"files\">");
 	add_download(page, figure->name, "csv", "data");
 	add_download(page, figure->name, "gp", "gnuplot");

@@ -28,6 +28,9 @@ struct figure {
 	struct graph graph;
 };
 
+/* The remark on a box plot. In an exact run most samples are equal, and boxes are flat. */
+#define BOX_REMARK "median, quartiles, min to p99"
+
 /* Escapes what each %s brings. */
 #define page_addf(page, ...) markup_addf(&(page)->html, __VA_ARGS__)
 

@@ -74,8 +74,8 @@ void figure_kernel_boxes(struct page *page, const struct track *track,
 {
 	struct figure figure = {
 		.name = xasprintf("%s.boxes.%s", track->slug.text, history->slug.text),
-		.title = xstrdup("Spread of single calls"),
-		.remark = xstrdup("quartiles; whisker from min to p99"),
+		.title = xstrdup("Single calls"),
+		.remark = xstrdup(BOX_REMARK),
 		.graph = { .kind = GRAPH_BOXES, .unit = history->unit },
 	};
 

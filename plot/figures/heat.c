@@ -11,10 +11,9 @@
 #define STYLES (2 * STYLE_HEAT_SAME - 1)
 
 /* The edges are in percent, or in points for a share. */
-static const double edges[] = { 1, 3, 10, 30 };
-static const char *const legend[STYLES] = { "-30%",	    "-10%", "-3%",	   "-1%",
-					    "a bit better", "same", "a bit worse", "+1%",
-					    "+3%",	    "+10%", "+30%" };
+static const double edges[] = { 0.1, 1, 3, 10, 30 };
+static const char *const legend[STYLES] = { "-30%", "-10%", "-3%", "-1%", "-0.1%", "level",
+					    "+0.1%", "+1%", "+3%", "+10%", "+30%" };
 
 /* Kernels side by side that have one colour. */
 struct band {
@@ -42,7 +41,7 @@ static double change_size(const struct history *history, double from, double to)
 
 static unsigned int style_for(double change)
 {
-	unsigned int depth = change != 0;
+	unsigned int depth = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(edges); i++)
 		depth += fabs(change) >= edges[i];

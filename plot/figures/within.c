@@ -137,7 +137,7 @@ static void add_call_spreads(const struct subject *subject, const char *name, co
 		if (history)
 			add_row(subject, &figure.graph, history, history->name);
 	}
-	figure.remark = xstrdup("quartiles; whisker from min to p99");
+	figure.remark = xstrdup(BOX_REMARK);
 	page_add_figure(subject->page, &figure);
 }
 
@@ -268,9 +268,9 @@ void figures_of_kernel(struct page *page, const struct track *track, size_t kern
 
 	page_addf(page, "<div class=\"figures pairs\">\n");
 	add_call_spreads(&subject, "calls", "Counting", counting);
+	add_call_spreads(&subject, "setup", "Setting up", setting_up);
 	add_stack(&subject);
 	add_ways_to_read(&subject);
-	add_call_spreads(&subject, "setup", "Setting up", setting_up);
 	page_addf(page, "</div>\n");
 	add_call_curves(&subject, heading);
 }

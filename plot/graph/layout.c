@@ -13,11 +13,11 @@
 #define LINE_PX 17
 #define EDGE_PX 12
 #define SLANT 0.71 /* the sine of 45 degrees */
-#define SLANTED_LABEL_PX 21
+#define SLANTED_LABEL_PX 16.5
 #define COLUMN_LABEL_MAX 20
 #define ROW_LABEL_MAX 32
 #define HEAT_LABEL_MAX 44
-#define LEGEND_LABEL_MAX 26
+#define LEGEND_LABEL_MAX 40
 #define LEGEND_SAMPLE_PX 22
 /* From this ratio of highest to lowest, a linear axis would flatten most of the data. */
 #define LOG_RATIO 20
@@ -111,6 +111,8 @@ static void place_plot(struct layout *layout, const struct graph *graph, double 
 	layout->x.from_px = ceil(left_px);
 	layout->x.to_px = layout->width_px - EDGE_PX;
 	layout->y.to_px = ceil(place_legend(layout, graph, graph->rows.count ? 4 : left_px));
+	if (graph->kind == GRAPH_HISTORY)
+		layout->y.to_px += NOTE_LINE_PX - 4;
 	layout->y.from_px = layout->y.to_px + height_px;
 	layout->height_px = layout->y.from_px + 2.5 * LINE_PX;
 }
@@ -181,14 +183,15 @@ static void label_columns(struct layout *layout, const struct graph *graph)
 		layout->height_px += ceil(SLANT * text_px(axis_widest_label(axis)));
 }
 
-static void label_numbers(struct axis *axis, const struct graph *graph)
+/* Against a logarithmic count alone, linear growth would look explosive. */
+static void label_numbers(struct axis *axis, const struct graph *graph, bool log_values)
 {
 	struct range range = { NAN, NAN };
 	double margin;
 
 	for (size_t i = 0; i < graph->count; i++)
 		range_add(&range, graph->points[i].x);
-	axis->log = range.low > 0 && range.high >= 8 * range.low;
+	axis->log = range.low > 0 && range.high > (log_values ? 4 : 64) * range.low;
 	margin = range.high > range.low ? (range.high - range.low) / 25 : 1;
 	axis->from = axis->log ? range.low / 1.15 : range.low - margin;
 	axis->to = axis->log ? range.high * 1.15 : range.high + margin;
@@ -235,15 +238,15 @@ void layout_graph(struct layout *layout, const struct graph *graph)
 	case GRAPH_CURVES:
 		fit_from_zero(&layout->y, value_range(graph), 6);
 		place_beside_values(layout, graph);
-		label_numbers(&layout->x, graph);
+		label_numbers(&layout->x, graph, layout->y.log);
 		break;
 	case GRAPH_SPREADS:
 	case GRAPH_BARS:
 		layout_rows(layout, graph);
 		break;
 	case GRAPH_HEAT:
-		layout->width_px = HEAT_WIDTH_PX;
-		place_beside_rows(layout, graph, HEAT_LABEL_MAX, 15);
+		layout->width_px = graph->narrow ? WIDTH_PX : HEAT_WIDTH_PX;
+		place_beside_rows(layout, graph, graph->narrow ? ROW_LABEL_MAX : HEAT_LABEL_MAX, 15);
 		label_columns(layout, graph);
 		break;
 	}

@@ -8,6 +8,9 @@
 #include "plot/graph/axis.h"
 #include "plot/graph/graph.h"
 
+/* A history has this much room above its plot, for a second line of notes. */
+#define NOTE_LINE_PX 14
+
 struct legend_entry {
 	size_t layer;
 	char *label;

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define FIELDS_MAX 8
-#define NOTE_GAP_PX 42
+#define NOTE_GAP_PX 46
 
 enum field {
 	FIELD_NONE,
@@ -194,28 +194,29 @@ static void add_legend(struct strbuf *out, const struct graph *graph, const stru
 	}
 }
 
-/* A rule marks each step. Its figure stands at the top, unless another is too near. */
+/* A rule marks each step. Its figure stands at the top, in the first of two lines with room. */
 static void add_step_notes(struct strbuf *out, const struct graph *graph,
 			   const struct layout *layout)
 {
-	double last_px = -INFINITY;
+	double last_px[] = { -INFINITY, -INFINITY };
 
 	for (const struct point *p = graph->points; p < graph->points + graph->count; p++) {
 		double x_px = axis_position_px(&layout->x, (double)p->column + 1);
 		double text_px = fmin(x_px, layout->width_px - NOTE_GAP_PX / 2.0);
+		size_t line = text_px - last_px[0] < NOTE_GAP_PX;
+		double y_px = layout->y.to_px - (line ? 0 : NOTE_LINE_PX);
 
 		if (!p->note)
 			continue;
 		strbuf_addf(out,
-			    "set arrow from %zu, graph 0 to %zu, graph 0.95 nohead back "
+			    "set arrow from %zu, graph 0 to %zu, screen down(%.1f) nohead back "
 			    "linecolor rgb thinned(colour(%d), 0.55)\n",
-			    p->column + 1, p->column + 1, p->worse ? 2 : 3);
-		if (text_px - last_px < NOTE_GAP_PX)
+			    p->column + 1, p->column + 1, y_px + 8, p->worse ? 2 : 3);
+		if (text_px - last_px[line] < NOTE_GAP_PX)
 			continue;
-		add_text(out, p->note, text_px, layout->y.to_px,
-			 p->worse ? "center textcolor rgb colour(2)" :
-				    "center textcolor rgb colour(3)");
-		last_px = text_px;
+		add_text(out, p->note, text_px, y_px,
+			 p->worse ? "center textcolor rgb colour(2)" : "center textcolor rgb colour(3)");
+		last_px[line] = text_px;
 	}
 }
 

@@ -121,8 +121,12 @@ static int compare_claims(const void *a, const void *b)
 {
 	const struct claim *x = a;
 	const struct claim *y = b;
-	int order = strcmp(x->key, y->key);
+	int order = y->by_event_count - x->by_event_count;
 
+	if (!order)
+		order = !y->history->id.variant[0] - !x->history->id.variant[0];
+	if (!order)
+		order = strcmp(x->key, y->key);
 	if (!order)
 		order = strverscmp(x->pattern, y->pattern);
 	return order ? order : (x->x > y->x) - (x->x < y->x);

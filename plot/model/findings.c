@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 double finding_size(const struct finding *finding)
 {
@@ -25,11 +26,28 @@ static int compare_findings(const void *a, const void *b)
 
 	if (is_slower(x) != is_slower(y))
 		return is_slower(y) - is_slower(x);
+	if (x->rank != y->rank)
+		return x->rank < y->rank ? -1 : 1;
 	if (finding_size(x) != finding_size(y))
 		return finding_size(x) > finding_size(y) ? -1 : 1;
 	if (choice_oddness(x->history) != choice_oddness(y->history))
 		return choice_oddness(x->history) < choice_oddness(y->history) ? -1 : 1;
 	return (x->history > y->history) - (x->history < y->history);
+}
+
+/* One cause moves dozens of like cases. Each benchmark's largest step tells more than those. */
+static void sort_findings(struct finding *findings, size_t count)
+{
+	qsort(findings, count, sizeof(*findings), compare_findings);
+	for (size_t i = 1; i < count; i++) {
+		for (size_t j = i; j-- && is_slower(&findings[j]) == is_slower(&findings[i]);) {
+			if (!strcmp(findings[j].history->id.bench, findings[i].history->id.bench)) {
+				findings[i].rank = findings[j].rank + 1;
+				break;
+			}
+		}
+	}
+	qsort(findings, count, sizeof(*findings), compare_findings);
 }
 
 static void load_explanation(const struct track *track, struct finding *finding,
@@ -69,7 +87,6 @@ void findings_build(struct track *track, const char *results_dir, struct strvec 
 		struct track_kernel *kernel = &track->kernels[i];
 
 		if (kernel->finding_count)
-			qsort(kernel->findings, kernel->finding_count, sizeof(*kernel->findings),
-			      compare_findings);
+			sort_findings(kernel->findings, kernel->finding_count);
 	}
 }

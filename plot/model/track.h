@@ -31,6 +31,7 @@ struct history {
 struct finding {
 	const struct history *history;
 	const struct step *step;
+	size_t rank; /* how many larger steps of its benchmark go the same way */
 	struct explanation explanation; /* has no rows unless one is stored */
 };
 
@@ -39,7 +40,7 @@ struct track_kernel {
 	char *name; /* tells it from the others in the track */
 	char *short_name; /* without the ending that all share */
 	struct word slug;
-	struct finding *findings; /* slower before faster, and the largest first */
+	struct finding *findings; /* slower before faster, then by rank and size */
 	size_t finding_count;
 	size_t slower; /* among them */
 };

@@ -41,10 +41,13 @@ void step_list_add_caveats(struct page *page, const struct track *track, size_t 
 	struct env_difference *differences = env_differences(
 		&track->kernels[before].pool->env, &track->kernels[after].pool->env, &count);
 
-	for (size_t i = 0; i < count; i++)
-		page_addf(page, "%s<abbr title=\"%s\n→ %s\">%s</abbr>%s",
-			  i ? ", " : "<p class=\"aside\">Also different: ", differences[i].old,
-			  differences[i].new, differences[i].what, i + 1 == count ? ".</p>\n" : "");
+	for (size_t i = 0; i < count; i++) {
+		page_addf(page, i ? ", " : "<p class=\"aside\">Also different: ");
+		page_addf(page, "<abbr title=\"%s\n→ %s\">%s</abbr>", differences[i].old,
+			  differences[i].new, differences[i].what);
+	}
+	if (count)
+		page_addf(page, ".</p>\n");
 	if (floor.moved)
 		page_addf(
 			page,

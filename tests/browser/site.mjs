@@ -37,7 +37,8 @@ function checkLinks() {
 function graphFaults() {
 	const faults = [];
 
-	for (const svg of document.querySelectorAll("figure svg")) {
+	for (const figure of document.querySelectorAll("figure")) {
+		const svg = [...figure.querySelectorAll("svg")].find((drawing) => drawing.checkVisibility());
 		const frame = svg.closest(".drawing").getBoundingClientRect();
 		const own = svg.getBoundingClientRect();
 		const upright = [];

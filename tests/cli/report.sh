@@ -76,6 +76,16 @@ test_commits_stand_in_git_order_and_their_step_shows_the_bisect() {
 	has front 'perfcost bisect --case disable/sw/1/group --git &#39;/my linux&#39; --good aaa --bad bbb'
 }
 
+test_a_step_says_what_else_differs_and_whether_the_floor_moved() {
+	usual_rows 1000 | add_run store 6.1 compiler=gcc-12
+	usual_rows 1100 | sed 's/^syscall .*/syscall 428/' | add_run store 6.2 compiler=gcc-14
+	report
+	has front '^ Also different: '
+	has front 'gcc-14.*compiler'
+	has front 'A bare system call moved by \+100 insns'
+	lacks site/index.html '&lt;'
+}
+
 test_a_stored_explanation_appears_beside_its_step() {
 	local file
 
