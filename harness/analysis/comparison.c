@@ -11,6 +11,8 @@
 #define UNSTABLE_SLACK_MIN 0.02
 /* An emulated share repeats, but turns on where a few timer ticks happen to land. */
 #define EXACT_SHARE_SLACK_POINTS 5.0
+/* A step of 24.5 is recorded as 24, and moves a median by 25. */
+#define CLOCK_STEPS 1.1
 /* Timed samples whose quartiles lie further apart than this fraction have several humps. */
 #define ONE_HUMP_SPREAD 0.25
 /* Fewer cases than this say little about each other's noise. */
@@ -34,7 +36,8 @@ static double timed_slack(const struct series *series)
 {
 	const struct figures *f = &series->figures;
 
-	return fmax(series->resolution, (f->p75 - f->p25 - ONE_HUMP_SPREAD * f->median) / 2);
+	return fmax(CLOCK_STEPS * series->resolution,
+		    (f->p75 - f->p25 - ONE_HUMP_SPREAD * f->median) / 2);
 }
 
 struct criteria comparison_criteria(const struct series *old, const struct series *new,

@@ -18,6 +18,8 @@
 #define DRIFT_RUNS 2.0
 /* A run this close to a side, as a fraction, is never an outlier. */
 #define OUTLIER_MIN 0.1
+/* With fewer runs, what is an outlier in one case can be a whole side of another. */
+#define RUNS_FOR_OUTLIERS 5
 #define GROSS_FACTOR 1.9
 #define GROSS_SHARE 0.25
 #define GROSS_SIGMAS 6
@@ -117,7 +119,7 @@ static double shift_to_pct(const struct evidence *evidence, double shift)
 }
 
 static struct evidence gather(const double *old, size_t old_count, const double *new,
-			      size_t new_count, const struct criteria *criteria)
+			      size_t new_count, double outlier_min, const struct criteria *criteria)
 {
 	struct evidence evidence = { .criteria = criteria };
 	const size_t counts[2] = { old_count, new_count };
@@ -134,7 +136,7 @@ static struct evidence gather(const double *old, size_t old_count, const double 
 	}
 	for (size_t i = 0; i < old_count + new_count; i++)
 		all[i] = to_scale(&evidence, all[i]);
-	estimate_sides(values, counts, OUTLIER_MIN, evidence.sides);
+	estimate_sides(values, counts, outlier_min, evidence.sides);
 	free(all);
 
 	evidence.shift = sides[1].mean - sides[0].mean;
@@ -150,7 +152,9 @@ static struct evidence gather(const double *old, size_t old_count, const double 
 double verdict_noise(const double *old, size_t old_count, const double *new, size_t new_count,
 		     const struct criteria *criteria)
 {
-	struct evidence evidence = gather(old, old_count, new, new_count, criteria);
+	bool few = MIN(old_count, new_count) < RUNS_FOR_OUTLIERS;
+	struct evidence evidence =
+		gather(old, old_count, new, new_count, few ? INFINITY : OUTLIER_MIN, criteria);
 
 	return evidence.freedom ? sqrt(evidence.own_variance) : NAN;
 }
@@ -210,7 +214,8 @@ static bool would_settle(const struct evidence *evidence, size_t runs)
 	double size = fabs(evidence->shift);
 
 	if (reaches_threshold(shift_to_pct(evidence, evidence->shift), criteria))
-		return alarm_critical(criteria, freedom) * error + evidence->slack < size;
+		return alarm_critical(criteria, freedom) * error + evidence->slack <
+		       size - ROUNDING;
 	/* An estimate that is mostly noise shrinks as runs are added. */
 	return student_critical(FALSE_ALARM_CHANCE, freedom) * error + evidence->slack <
 	       threshold - fmin(size, threshold / 2);
@@ -259,7 +264,7 @@ static enum verdict judge_by_interval(struct change *change, const struct eviden
 	    !reaches_threshold(change->pct, criteria))
 		return VERDICT_SAME;
 	set_interval(change, evidence, alarm_critical(criteria, evidence->freedom));
-	if ((change->low_pct > 0 || change->high_pct < 0) &&
+	if ((change->low_pct > ROUNDING || change->high_pct < -ROUNDING) &&
 	    reaches_threshold(change->pct, criteria))
 		return direction(change->pct, criteria);
 	return VERDICT_INCONCLUSIVE;
@@ -292,6 +297,6 @@ struct change verdict_judge(const double *old, size_t old_count, const double *n
 
 	if (criteria->exact)
 		return judge_exact(summarize(old, old_count), summarize(new, new_count), criteria);
-	evidence = gather(old, old_count, new, new_count, criteria);
+	evidence = gather(old, old_count, new, new_count, OUTLIER_MIN, criteria);
 	return judge_timed(&evidence, MIN(old_count, new_count));
 }
