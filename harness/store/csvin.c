@@ -18,6 +18,7 @@
 struct scan {
 	struct csvin *csv;
 	struct error *err;
+	struct csv_parser parser;
 	bool failed;
 	char separator;
 	char *free_text; /* where in csv->text the next field goes */
@@ -185,46 +186,58 @@ static void on_row(int terminator, void *context)
 	scan->row_line = scan->line + 1;
 }
 
-static void feed_lines(struct scan *scan, struct csv_parser *parser, const char *text)
+static void start_parser(struct scan *scan)
 {
-	while (*text && !scan->failed && (scan->width || scan->line < TITLE_LINES_MAX)) {
-		const char *end = strchrnul(text, '\n');
-		size_t length = (size_t)(end - text) + (*end == '\n');
+	csv_init(&scan->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
+	csv_set_delim(&scan->parser, (unsigned char)scan->separator);
+	csv_set_blk_size(&scan->parser, 16384);
+	scan->field_count = 0;
+	scan->row_line = scan->line + 1;
+}
 
-		scan->line++;
-		if (length > CSV_LINE_MAX)
-			scan_fail(scan, "the line is longer than the limit of %d KiB",
-				  CSV_LINE_MAX >> 10);
-		else if (csv_parse(parser, text, length, on_field, on_row, scan) != length)
-			scan_fail(
-				scan,
-				"a quote is misplaced; a field that holds one must be quoted, with that quote doubled");
-		else if (csv_get_buffer_size(parser) > 2 * CSV_LINE_MAX)
-			scan_fail(
-				scan,
-				"a quoted field runs past the limit of %d KiB; is its closing quote missing?",
-				CSV_FIELD_MAX >> 10);
-		text += length;
+static void feed_line(struct scan *scan, const char *text, size_t length)
+{
+	bool parsed;
+
+	scan->line++;
+	if (length > CSV_LINE_MAX) {
+		scan_fail(scan, "the line is longer than the limit of %d KiB", CSV_LINE_MAX >> 10);
+		return;
+	}
+	parsed = csv_parse(&scan->parser, text, length, on_field, on_row, scan) == length;
+	if (!parsed && !scan->width) {
+		/* A title need not be CSV. */
+		csv_free(&scan->parser);
+		start_parser(scan);
+	} else if (!parsed) {
+		scan_fail(
+			scan,
+			"a quote is misplaced; a field that holds one must be quoted, with that quote doubled");
+	} else if (csv_get_buffer_size(&scan->parser) > CSV_LINE_MAX) {
+		scan_fail(
+			scan,
+			"a quoted field runs past the limit of %d KiB; is its closing quote missing?",
+			CSV_FIELD_MAX >> 10);
 	}
 }
 
 static void scan_text(struct scan *scan, const char *text, char separator)
 {
-	struct csv_parser parser;
-
 	scan->failed = false;
 	scan->separator = separator;
 	scan->free_text = scan->csv->text;
 	scan->line = 0;
-	scan->row_line = 1;
-	scan->field_count = 0;
-	csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-	csv_set_delim(&parser, (unsigned char)separator);
-	csv_set_blk_size(&parser, 16384);
-	feed_lines(scan, &parser, text);
-	if (!scan->failed && csv_fini(&parser, on_field, on_row, scan) && scan->width)
+	start_parser(scan);
+	while (*text && !scan->failed && (scan->width || scan->line < TITLE_LINES_MAX)) {
+		const char *end = strchrnul(text, '\n');
+		size_t length = (size_t)(end - text) + (*end == '\n');
+
+		feed_line(scan, text, length);
+		text += length;
+	}
+	if (!scan->failed && csv_fini(&scan->parser, on_field, on_row, scan) && scan->width)
 		scan_fail(scan, "a quote is never closed, so the file may be truncated");
-	csv_free(&parser);
+	csv_free(&scan->parser);
 }
 
 static int no_header(const struct scan *scan, struct error *err)

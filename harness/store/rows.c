@@ -88,12 +88,20 @@ void rows_format_results(const struct run *run, struct strbuf *out)
 
 void rows_format_env(const struct dict *env, struct strbuf *out)
 {
+	static const char *const leading[] = { ENV_FORMAT, ENV_ROWS };
+	struct dict ordered = { 0 };
+
+	/* With ENV_ROWS at the top and ENV_LAST_ROW at the end, a cut between them shows. */
+	for (size_t i = 0; i < ARRAY_SIZE(leading); i++)
+		dict_set(&ordered, leading[i], "");
+	dict_merge(&ordered, env);
 	csvout_row(out, "key", "value", NULL);
-	csvout_row(out, ENV_FORMAT, dict_get_or(env, ENV_FORMAT, ""), NULL);
-	for (size_t i = 0; i < env->count; i++) {
-		if (strcmp(env->entries[i].key, ENV_FORMAT))
-			csvout_row(out, env->entries[i].key, env->entries[i].value, NULL);
+	for (size_t i = 0; i < ordered.count; i++) {
+		if (strcmp(ordered.entries[i].key, ENV_LAST_ROW))
+			csvout_row(out, ordered.entries[i].key, ordered.entries[i].value, NULL);
 	}
+	csvout_row(out, ENV_LAST_ROW, dict_get_or(env, ENV_LAST_ROW, ""), NULL);
+	dict_free(&ordered);
 }
 
 static int parse_figure(const struct csvin *csv, size_t row, size_t column, double *value,
@@ -305,6 +313,12 @@ int rows_parse_env(struct strbuf *bytes, const char *path, struct dict *env, str
 
 	for (size_t row = 0; row < csv.row_count && !result; row++)
 		result = parse_env_row(&csv, row, env, err);
+	if (!result &&
+	    (!csv.row_count || (dict_get(env, ENV_ROWS) && !dict_get(env, ENV_LAST_ROW))))
+		result = error_set(
+			err,
+			"%s:%zu: the file is truncated; restore it, or remove it to read the run as of unknown origin",
+			path, csv.row_count ? csv.lines[csv.row_count - 1] : 1);
 	csvin_free(&csv);
 	return result;
 }
