@@ -225,7 +225,7 @@ FUZZ_CC := clang $(SANITIZE) -fsanitize=fuzzer
 FUZZED_SOURCES := $(wildcard common/case.c common/plan.c common/record.c common/strbuf.c \
 	common/text.c microbench/events/*.c harness/store/csv*.c harness/store/encoding.c \
 	harness/store/rows.c harness/analysis/pool.c harness/exchange/weaver_file.c \
-	harness/kernels/image.c harness/targets/stream.c)
+	harness/explain/packet.c harness/kernels/image.c harness/targets/stream.c)
 UNFUZZED_SOURCES := $(filter-out %/main.c $(FUZZED_SOURCES),$(HARNESS_SOURCES))
 $(eval $(call compile_rules,fuzz,$(FUZZ_CC) $(LIBRARY_FLAGS)))
 

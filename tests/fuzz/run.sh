@@ -49,6 +49,12 @@ seed_weaver() {
 		'stop latency: 20 cycles' 'read latency: 30 cycles' '### Perf Results 1' >results
 }
 
+# shellcheck disable=SC2016 # the dollars are gdb's
+seed_packet() {
+	printf '+$OK#9a+$T05#b9' >framed
+	printf '0123456789abcdef}]0* ' >payload
+}
+
 # put FILE OFFSET BYTES
 put() {
 	printf '%b' "$3" | dd of="$1" bs=1 seek=$(($2)) conv=notrunc status=none

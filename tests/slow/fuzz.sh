@@ -27,3 +27,7 @@ test_image_headers_survive_fuzzing() {
 test_weaver_files_survive_fuzzing() {
 	survives weaver 20000 80
 }
+
+test_gdb_packets_survive_fuzzing() {
+	survives packet 20000 40
+}
