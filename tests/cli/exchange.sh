@@ -1,0 +1,129 @@
+# shellcheck shell=bash
+. "$ROOT/tests/lib/runs.sh"
+
+# exported FORMAT KERNEL
+exported() {
+	expect 0 perfcost export --results store --format "$1" "$2"
+}
+
+two_timed_runs() {
+	add_run k ticks arch=x86_64 read/sw/8/group/times:100 empty:7 read/hw/1/group:skipped
+	add_run k ticks arch=x86_64 read/sw/8/group/times:110 empty:7 read/hw/1/group:skipped
+}
+
+test_gobench_has_a_line_for_each_run() {
+	two_timed_runs
+	exported gobench k
+	same "$(cat out)" 'goos: linux
+goarch: amd64
+pkg: perfcost
+Unit ticks/op better=lower
+BenchmarkEmpty 1 7 ticks/op
+BenchmarkEmpty 1 7 ticks/op
+BenchmarkRead/events=sw/n=8/shape=group/variant=times 1 100 ticks/op
+BenchmarkRead/events=sw/n=8/shape=group/variant=times 1 110 ticks/op'
+	add_run exact insns '1 odd:5'
+	exported gobench exact
+	has out '^Unit insns/op better=lower assume=exact$'
+	has out '^BenchmarkCase_1%20odd 1 5 insns/op$'
+}
+
+test_gha_and_bmf_give_the_median_and_the_range() {
+	two_timed_runs
+	exported gha k
+	same "$(jq -c '[length, .[1]]' out)" \
+		'[2,{"name":"read/sw/8/group/times","unit":"ticks","value":105,"range":"100..110","extra":"k, 2 runs"}]'
+	exported bmf k
+	same "$(jq -c '[length, .["read/sw/8/group/times"]]' out)" \
+		'[2,{"ticks":{"value":105,"lower_value":100,"upper_value":110}}]'
+}
+
+test_export_needs_a_format_and_a_figure() {
+	add_run k ticks empty:failed
+	expect 2 perfcost export --results store k
+	has err 'choose a format'
+	expect 2 perfcost export --results store --format gha k
+	has err 'no figure'
+}
+
+# weaver CPU/MACHINE/KERNEL/COUNT START...: a record for each start latency; sets $file
+weaver() {
+	local start index=0
+
+	file=tree/rdtsc/results/$1/results
+	mkdir -p "${file%/*}"
+	printf '%s\n' '### System info' 'Kernel:    Linux 0.0' 'Interface: perf_event' \
+		'Modelname: Some   CPU' 'Event 0 0x3c CYCLES' "Runs:      $(($# - 1))" >"$file"
+	for start in "${@:2}"; do
+		printf '%s\n' "### Perf Results $((index++))" 'Kernel: 0.0' 'init_latency: 8 cycles' \
+			"Eventset_creation_${1##*/}: 9000 cycles" 0 'touch: 5' "start latency: $start cycles" \
+			'stop latency: 700 cycles' 'read latency: 300 cycles' 'Unexpected read result -1'
+	done >>"$file"
+}
+
+# imported STATUS [FOLDER]
+imported() {
+	expect "$1" perfcost import weaver --results store "tree/rdtsc/results/${2:-core2/0}"
+}
+
+test_weaver_results_become_runs_that_compare() {
+	local csv
+
+	weaver core2/0/3.9.0/0 0 0
+	weaver core2/0/3.9.0/1 1000 0 1200 5000
+	weaver core2/0/3.10.0gcc44/1 9000
+	weaver core2/0/3.10.0-read_many/1 1
+	weaver core2/0/3.10.0-rdpmc/1 1
+	touch tree/rdtsc/results/core2/0/{notes,3.9.0/plot.jgr}
+	imported 0
+	has out '^Imported 4 kernels'
+	csv=$(echo store/3.9.0/*/results.csv)
+	has "$csv" '^3.9.0,enable/hw/1/pinned/cold,enable,hw,1,pinned,cold,ticks,1,ok,3,1000,1100,1200,.*failed in 1 of 4'
+	same "$(field "$csv" enable/hw/0/pinned/cold status)" failed
+	same "$(grep ,1,pinned "$csv" | cut -d, -f3,14 | xargs)" 'disable,700 enable,1200 open,9000 read,300'
+	same "$(env_value store/3.9.0/*/env.csv cpu)" 'Some CPU'
+	same "$(field store/*read_many/*/results.csv read/hw/1/pinned/cold note)" 'covers ten reads'
+	has store/*rdpmc/*/results.csv '^[^,]*,read/.*two reads'
+	compare 1 --format csv 3.9.0 3.10.0gcc44
+	same "$(verdict enable/hw/1/pinned/cold)" slower
+}
+
+test_importing_again_adds_no_run() {
+	weaver core2/0/3.9.0/1 1000
+	imported 0
+	imported 0
+	has out 'Imported 0 kernels .*had 1 already'
+	same "$(find store -name results.csv | wc -l)" 1
+}
+
+test_several_machines_are_prefixed_and_kept_apart() {
+	weaver core2/0/3.9.0/1 1000
+	weaver atom/1/3.9.0/1 9000
+	ln -s .. tree/rdtsc/loop
+	imported 0 ../..
+	same "$(echo store/*)" 'store/atom-1-3.9.0 store/core2-0-3.9.0'
+	compare 2 atom-1-3.9.0 core2-0-3.9.0
+	has err 'different machines'
+}
+
+test_damaged_weaver_files_are_named_and_the_rest_imported() {
+	weaver core2/0/3.9.0/1 1000 3000
+	sed -i '/latency: 3000/,$d' "$file"
+	printf 'start latency: 30' >>"$file"
+	weaver core2/0/3.9.0/2 -5
+	weaver core2/0/3.9.0/3 2000
+	sed 's/$/\r/' "$file" | iconv -t UTF-16 >converted
+	mv converted "$file"
+	imported 2
+	has err '/1/results:23: truncated'
+	has err '/2/results:13: "-5" is not a number of cycles'
+	same "$(grep ,enable, store/*/*/results.csv | cut -d, -f5,14 | xargs)" '1,1000 3,2000'
+}
+
+test_a_folder_without_results_is_refused() {
+	mkdir -p tree/rdtsc/results/core2/0
+	imported 2
+	has err 'holds no readable'
+	expect 2 perfcost import other tree
+	has err 'the one format is weaver'
+}
