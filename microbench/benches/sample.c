@@ -124,7 +124,8 @@ static int drain_sample(struct trial *trial, struct state *state, double *value,
 	struct source *source = &state->source;
 	int result;
 
-	work_run(&source->work, &trial->timer, DRAINED_RECORDS * source->event.attr.sample_period);
+	for (size_t i = 0; i < DRAINED_RECORDS * source->event.attr.sample_period; i++)
+		work_step(&source->work);
 	*value = WINDOW(&trial->timer, result = source_drain(source, err));
 	return result;
 }

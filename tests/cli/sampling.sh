@@ -118,3 +118,13 @@ test_the_site_draws_slowdowns_and_the_spread_of_shares() {
 	slowdown=$(median sample/hw/1/solo/period200000-slowdown | awk '{ printf "%.1f", $1 - 100 }')
 	has site/pages/graphs/*.slowdown.hw@*.svg ">$slowdown<"
 }
+
+test_explain_steps_a_change_of_period() {
+	local image
+
+	need qemu-system-aarch64
+	image=$(debian_kernel arm64)
+	expect 0 perfcost explain --format csv --case sample/hw/1/solo/period200000-setperiod "$image"
+	has out '^__perf_event_period,[0-9]+$'
+	lacks out 'not stepped'
+}
