@@ -92,6 +92,7 @@ static void list_cases(struct model *model, size_t track_index)
 
 int model_load(struct model *model, const char *results_dir, struct error *err)
 {
+	model->results_dir = results_dir;
 	if (pools_load(&model->pools, results_dir, &model->warnings, err))
 		return -1;
 	if (!model->pools.count)

@@ -7,6 +7,7 @@
 
 /* Starts zeroed; owns everything in it. */
 struct model {
+	const char *results_dir; /* borrowed */
 	struct pools pools;
 	struct track *tracks; /* the longest first */
 	size_t track_count;

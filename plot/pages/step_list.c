@@ -1,13 +1,11 @@
 #include "plot/pages/step_list.h"
 
-#include "common/env.h"
-#include "common/text.h"
 #include "harness/analysis/comparable.h"
 #include "harness/analysis/floor.h"
+#include "plot/pages/next_command.h"
 #include "plot/pages/tables.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #define FUNCTIONS_SHOWN 8
 
@@ -55,67 +53,6 @@ void step_list_add_caveats(struct page *page, const struct track *track, size_t 
 			"change comes from the entry path, not from perf.</p>\n",
 			markup_difference(floor.change.new - floor.change.old).text, floor.unit);
 	free(differences);
-}
-
-static void add_words(struct strbuf *command, const char *option, const char *value)
-{
-	strbuf_addf(command, " %s%s", option, *option ? " " : "");
-	strbuf_add_shell(command, value);
-}
-
-static void format_bisect(struct strbuf *command, const char *name, const char *git,
-			  const char *good, const char *bad)
-{
-	strbuf_addstr(command, "perfcost bisect");
-	add_words(command, "--case", name);
-	add_words(command, "--git", git);
-	add_words(command, "--good", good);
-	add_words(command, "--bad", bad);
-}
-
-/* Returns what the command does. */
-static const char *format_command(struct strbuf *command, const char *name, const struct pool *old,
-				  const struct pool *new)
-{
-	const char *identity = dict_get(&new->env, ENV_IDENTITY);
-	const char *git = dict_get(&new->env, ENV_GIT);
-	const char *good = dict_get(&old->env, ENV_COMMIT);
-	const char *bad = dict_get(&new->env, ENV_COMMIT);
-	const char *from = dict_get(&old->env, ENV_SOURCE);
-	const char *to = dict_get(&new->env, ENV_SOURCE);
-
-	if (identity && text_equal(identity, dict_get(&old->env, ENV_IDENTITY))) {
-		strbuf_addstr(command, "perfcost compare");
-		add_words(command, "", old->label);
-		add_words(command, "", new->label);
-		return "Both are one build, so the cause is how it was started or run:";
-	}
-	if (git && good && bad && strcmp(good, bad)) {
-		format_bisect(command, name, git, good, bad);
-		return "To find the commit:";
-	}
-	/* One path for both means that the newer build has replaced the older. */
-	if (from && to && strcmp(from, to)) {
-		strbuf_addstr(command, "perfcost explain");
-		add_words(command, "--case", name);
-		add_words(command, "", from);
-		add_words(command, "", to);
-		return "To find the function:";
-	}
-	format_bisect(command, name, "LINUX", "OLD", "NEW");
-	return "To find the commit, fill in a Linux checkout and these two kernels' revisions:";
-}
-
-static void add_command(struct page *page, const struct track *track, const struct finding *finding)
-{
-	struct strbuf command = { 0 };
-	const char *purpose = format_command(&command, finding->history->name,
-					     track->kernels[finding->step->before].pool,
-					     track->kernels[finding->step->after].pool);
-
-	page_addf(page, "<p class=\"aside\">%s</p><pre class=\"command\">%s</pre>\n", purpose,
-		  command.data);
-	strbuf_free(&command);
 }
 
 static void add_function(struct page *page, const struct explanation_row *row)
@@ -192,7 +129,7 @@ static void add_step(struct page *page, const struct track *track, const struct 
 	if (finding->explanation.count)
 		add_explanation(page, &finding->explanation);
 	if (step->kind != STEP_BROKEN)
-		add_command(page, track, finding);
+		next_command_add(page, track, finding);
 	page_addf(page, "</details>\n");
 }
 

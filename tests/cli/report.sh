@@ -21,7 +21,7 @@ test_the_front_page_says_what_regressed_where_and_by_how_much() {
 	has top 'since 6\.10-rc1 · 2 slower'
 	has top 'disable/sw/1/group \+2\.0%'
 	lacks top 'enable|6\.11'
-	has front 'perfcost explain --case disable/sw/1/group /boot/vmlinuz-6.10-rc1 /boot/vmlinuz-6.10 '
+	has front 'perfcost explain --case disable/sw/1/group /boot/vmlinuz-6.10-rc1 /boot/vmlinuz-6.10 --results store '
 	for call in enable disable read total; do
 		has site/index.html "history.$call.sw.1.group.csv"
 	done
@@ -74,6 +74,9 @@ test_commits_stand_in_git_order_and_their_step_shows_the_bisect() {
 	report
 	same "$(labels x86_64-insns.history.disable.sw.1.group.csv)" 'zeta alpha'
 	has front 'perfcost bisect --case disable/sw/1/group --git &#39;/my linux&#39; --good aaa --bad bbb'
+	usual_rows 1200 | add_run store next kernel_release=6.1.0 'git=/my linux' commit=ccc commit_depth=21
+	report
+	has front 'perfcost explain --case disable/sw/1/group /boot/vmlinuz-alpha /boot/vmlinuz-next'
 }
 
 test_a_step_says_what_else_differs_and_whether_the_floor_moved() {
