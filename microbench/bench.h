@@ -42,6 +42,8 @@ struct bench {
 	size_t state_size;
 	/* Its window opens or closes events, so the first process must hold others like them. */
 	bool needs_keepers;
+	/* Its window reads events, for which the kernel allocates a buffer. */
+	bool reads;
 	void (*list)(struct catalog *catalog);
 	/* The unit of a case, or NULL for the clock's. */
 	const char *(*unit)(const struct case_id *id);

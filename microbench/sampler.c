@@ -1,11 +1,11 @@
 #include "microbench/sampler.h"
 
 #include "common/io.h"
+#include "microbench/allocator.h"
 
 #include <math.h>
 #include <string.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #define TIMED_SAMPLES 1000
 #define TIMED_SAMPLES_LEAST 21
@@ -20,10 +20,6 @@
 #define STEADY_SAMPLES 16
 #define STEADY_COLD_REPEATS 2
 #define STEADY_COLD_SAMPLES 5
-
-/* Long enough for RCU to free what the last sample closed. The exact guest skips idle time. */
-#define SETTLE_US 50000
-#define SETTLE_EVENTS 8 /* fewer do not use up a slab meanwhile */
 
 #define FAULT_ATTEMPTS 4
 
@@ -72,12 +68,6 @@ static int take(const struct bench *bench, struct trial *trial, unsigned int bat
 	return 0;
 }
 
-void sampler_settle(const struct bench *bench, const struct trial *trial)
-{
-	if (bench->needs_keepers && !trial->cold && trial->id.n >= SETTLE_EVENTS)
-		usleep(SETTLE_US);
-}
-
 /* Sampling stops at @most, or from @least on once it has settled or @seconds have passed. */
 struct stint {
 	size_t least;
@@ -94,7 +84,7 @@ static int sample_for(const struct bench *bench, struct trial *trial, const stru
 
 	for (samples->count = 0; samples->count < stint->most;) {
 		if (stint->repeats)
-			sampler_settle(bench, trial);
+			allocator_prepare(bench, trial);
 		if (take(bench, trial, MAX(stint->batch, 1), &samples->values[samples->count], err))
 			return -1;
 		if (++samples->count < stint->least)
@@ -170,6 +160,7 @@ int sampler_run(const struct bench *bench, struct trial *trial, struct samples *
 
 	samples->steady = trial->machine->timer.kind == CLOCK_KIND_INSNS && !trial->fixed_samples;
 	if (trial->cold) {
+		allocator_prepare(bench, trial);
 		sampler_prepare_cold(trial);
 		if (take(bench, trial, 1, &samples->values[samples->count], err))
 			return -1;

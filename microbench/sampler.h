@@ -17,9 +17,6 @@ struct samples {
 /* Takes the samples of a trial that is set up, and appends them. */
 int sampler_run(const struct bench *bench, struct trial *trial, struct samples *samples,
 		struct error *err);
-/* What sampler_run() does before each steady sample, so that allocations take the same path in all.
- */
-void sampler_settle(const struct bench *bench, const struct trial *trial);
 /* What sampler_run() does before a cold sample. */
 void sampler_prepare_cold(struct trial *trial);
 /* Whether a cold case, which takes one sample per process, needs another process. */

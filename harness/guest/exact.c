@@ -7,11 +7,11 @@
 #define COUNTING "-accel tcg -icount shift=0,sleep=off -rtc base=2020-01-01,clock=vm -seed 1"
 
 /*
- * These keep a call's path the same from one call to the next. With large slabs, a call that
- * allocates seldom meets the end of one.
+ * These keep a call's path the same from one call to the next. The last three are for
+ * microbench/allocator.c.
  */
 #define STEADY \
-	"randomize_kstack_offset=off norandmaps transparent_hugepage=never slub_min_order=5 slub_max_order=5"
+	"randomize_kstack_offset=off norandmaps transparent_hugepage=never slub_min_order=5 slub_max_order=5 cgroup.memory=nokmem"
 
 /*
  * Each repeat of a string instruction counts, so without ERMS and FSRM a copy costs one for each

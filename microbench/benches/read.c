@@ -32,6 +32,7 @@ static int read_sample(struct trial *trial, double *value, struct error *err)
 static const struct bench read_bench = {
 	.name = "read",
 	.state_size = sizeof(struct fixture),
+	.reads = true,
 	.list = read_list,
 	.setup = read_setup,
 	.sample = read_sample,

@@ -33,6 +33,7 @@ static int total_sample(struct trial *trial, double *value, struct error *err)
 static const struct bench total_bench = {
 	.name = "total",
 	.state_size = sizeof(struct fixture),
+	.reads = true,
 	.list = total_list,
 	.unit = total_unit,
 	.setup = total_setup,

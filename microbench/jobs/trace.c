@@ -1,6 +1,7 @@
 /* Marks one steady-state sample of a case, for a debugger to step through. */
 #include "microbench/jobs/trace.h"
 
+#include "microbench/allocator.h"
 #include "microbench/driver.h"
 #include "microbench/emit.h"
 #include "microbench/job.h"
@@ -67,7 +68,7 @@ static int marked_sample(const struct bench *bench, struct trial *trial, struct 
 	double value = 0;
 	int result;
 
-	sampler_settle(bench, trial);
+	allocator_prepare(bench, trial);
 	marks[TRACE_MARK_BEGIN]((uintptr_t)shared->measured);
 	result = bench->sample(trial, &value, err);
 	marks[TRACE_MARK_END](0);
