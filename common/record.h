@@ -21,6 +21,7 @@
  *	hello PROTOCOL		it has started
  *	env KEY VALUE		a row for env.csv
  *	absent SET STATUS WHY	no case of this event set can run
+ *	unit CASE UNIT		such a case has a unit other than the clock's
  *	begin CASE ROUND	a step starts
  *	samples VALUE...	some of that step's samples, if the plan asks for them
  *	result CASE UNIT ROUND STATUS SAMPLES MIN P25 MEDIAN P75 P99 MAX NOTE

@@ -118,6 +118,8 @@ int collector_take(void *context, const struct strvec *record, struct error *err
 	start(collector);
 	if (record_is(record, "absent", 3))
 		return take_absence(collector, record->items, err);
+	if (record_is(record, "unit", 2) && collector->units.count < collector->plan->step_count)
+		dict_set(&collector->units, record->items[1], record->items[2]);
 	if (!strcmp(record->items[0], "samples"))
 		return take_samples(collector, record, err);
 	if (!strcmp(record->items[0], "result"))
@@ -138,7 +140,7 @@ static void add_if_absent(struct collector *collector, const struct plan_step *s
 	if (!absence)
 		return;
 	result.name = xstrdup(step->name);
-	result.unit = xstrdup(unit);
+	result.unit = xstrdup(dict_get_or(&collector->units, step->name, unit));
 	result.status = text_after(absence, "skipped") ? STATUS_SKIPPED : STATUS_FAILED;
 	result.note = xstrdup(strchr(absence, ' ') + 1);
 	run_add(collector->run, &result);
@@ -166,4 +168,5 @@ void collector_free(struct collector *collector)
 	free(collector->settled);
 	free(collector->samples);
 	dict_free(&collector->absences);
+	dict_free(&collector->units);
 }

@@ -20,6 +20,7 @@ struct collector {
 	size_t next; /* where the next result's step is likely to be */
 	double started;
 	struct dict absences; /* an event set's name to "STATUS REASON" */
+	struct dict units; /* of their cases, where not the clock's */
 	double *samples;
 	size_t sample_count;
 };

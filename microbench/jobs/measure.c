@@ -113,6 +113,21 @@ static bool lacks_events(struct machine *machine, const char *name)
 	       !set_resolve(machine, id.events)->list.count;
 }
 
+/* The harness gives an absent set's cases the clock's unit, unless it is told another. */
+static void emit_own_unit(const struct plan_step *step)
+{
+	const struct bench *bench;
+	const char *unit;
+	struct case_id id;
+
+	if (step->round != 1 || !case_parse(step->name, &id))
+		return;
+	bench = bench_find(id.bench);
+	unit = bench && bench->unit ? bench->unit(&id) : NULL;
+	if (unit)
+		emit(RECORD("unit", step->name, unit));
+}
+
 static int measure(const struct plan *plan, struct error *err)
 {
 	struct strvec skipped = { 0 };
@@ -128,9 +143,10 @@ static int measure(const struct plan *plan, struct error *err)
 	for (size_t i = 0; !result && i < plan->step_count; i++) {
 		const struct plan_step *step = &plan->steps[i];
 
-		if (lacks_events(&driver.machine, step->name) || strvec_has(&skipped, step->name))
-			continue;
-		if (measure_step(&driver, step) == STATUS_SKIPPED)
+		if (lacks_events(&driver.machine, step->name))
+			emit_own_unit(step);
+		else if (!strvec_has(&skipped, step->name) &&
+			 measure_step(&driver, step) == STATUS_SKIPPED)
 			strvec_push(&skipped, step->name);
 	}
 	strvec_free(&skipped);

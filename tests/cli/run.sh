@@ -72,7 +72,8 @@ test_each_shape_makes_the_calls_that_it_names() {
 test_without_a_pmu_one_line_says_what_was_skipped() {
 	need_perf_event
 	! has_pmu || skip "this machine has a PMU"
-	expect 0 perfcost run --rounds 1 --case 'read/*/1/group'
+	expect 0 perfcost run --rounds 1 --case 'read/*/1/group' --case total/hw/1/group/clock
+	same "$(field results/local/host/*/results.csv total/hw/1/group/clock unit)" ns
 	same "$(grep -c skipped err)" 1
 	has err 'no hardware PMU'
 	same "$(field results/local/host/*/results.csv read/hw/1/group status)" skipped
