@@ -1,8 +1,8 @@
 /* Finds the subcommand, runs it, and turns its outcome into a message and an exit status. */
 #include "common/text.h"
+#include "common/version.h"
 #include "harness/command.h"
 #include "harness/util/interrupt.h"
-#include "harness/version.h"
 
 #include <fcntl.h>
 #include <signal.h>

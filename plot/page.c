@@ -1,6 +1,6 @@
 #include "plot/page.h"
 
-#include "harness/version.h"
+#include "common/version.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,8 +1,8 @@
 #include "harness/help/manual.h"
 
+#include "common/version.h"
 #include "harness/command.h"
 #include "harness/help/assets.h"
-#include "harness/version.h"
 
 #include <string.h>
 

@@ -2,12 +2,12 @@
 
 #include "common/env.h"
 #include "common/io.h"
+#include "common/version.h"
 #include "harness/store/csvout.h"
 #include "harness/store/read.h"
 #include "harness/store/rows.h"
 #include "harness/store/stamp.h"
 #include "harness/util/file.h"
-#include "harness/version.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
