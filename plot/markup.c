@@ -143,7 +143,7 @@ struct word markup_slug(const char *text, char separator)
 	for (; text[length] && length < SLUG_MAX; length++) {
 		unsigned char c = (unsigned char)text[length];
 
-		if (length && c == separator) {
+		if (length && text[length] == separator) {
 			slug.text[length] = '.';
 		} else if (islower(c) || isdigit(c) || (length && strchr("_-+", c))) {
 			slug.text[length] = (char)c;

@@ -11,7 +11,7 @@ die() {
 
 site=${1:-} dest=${2:-} manifest=pages/perfcost-files.txt
 [ -n "$dest" ] || die 'name the destination: make publish DEST=FOLDER, or DEST=HOST:FOLDER'
-[ -f "$site/index.html" ] && [ -f "$site/$manifest" ] ||
+[[ -f $site/index.html && -f $site/$manifest ]] ||
 	die "$site holds no site; \"make bench\" or \"perfcost report\" writes one"
 command -v rsync >/dev/null || die 'rsync is not installed; run "make deps"'
 

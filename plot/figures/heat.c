@@ -12,8 +12,8 @@
 
 /* The edges are in percent, or in points for a share. */
 static const double edges[] = { 0.1, 1, 3, 10, 30 };
-static const char *const legend[STYLES] = { "-30%", "-10%", "-3%", "-1%", "-0.1%", "level",
-					    "+0.1%", "+1%", "+3%", "+10%", "+30%" };
+static const char *const legend[STYLES] = { "-30%",  "-10%", "-3%", "-1%",  "-0.1%", "level",
+					    "+0.1%", "+1%",  "+3%", "+10%", "+30%" };
 
 /* Kernels side by side that have one colour. */
 struct band {
@@ -193,9 +193,8 @@ void figure_track_heat(struct page *page, const struct track *track)
 	for (size_t i = 0; i < track->history_count && track->history_count <= FRONT_ROWS_MAX; i++)
 		choose(track, &track->histories[i], chosen, &count);
 	if (count < track->history_count)
-		figure.remark =
-			xasprintf("%zu of %zu cases; each benchmark's page has all of its own",
-				  count, track->history_count);
+		figure.remark = xasprintf("%zu of %zu cases; the benchmarks' pages have all", count,
+					  track->history_count);
 	add_heat(page, track, chosen, &figure);
 	free(chosen);
 }

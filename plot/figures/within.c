@@ -90,6 +90,8 @@ static void add_family(const struct subject *subject, const struct family *famil
 		start_figure(subject, GRAPH_CURVES, name, family->title, family->first->unit);
 
 	figure.graph.x_label = family->x_label;
+	if (strcmp(family->first->unit, subject->track->unit))
+		figure.remark = xstrdup(family->first->unit);
 	for (unsigned int style = 1; style <= STYLE_COLOURS + family->line_count; style++) {
 		for (size_t i = 0; i < family->line_count; i++) {
 			if (line_style(family, i) == style)

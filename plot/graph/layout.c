@@ -152,7 +152,26 @@ static void offer_column(struct axis *axis, const struct graph *graph, size_t co
 	offer_tick(axis, (double)column + 1, graph->columns.items[column], gap_px);
 }
 
-/* Where there is no room for all, the columns with a note come first, then the two ends. */
+/* Those with a note, or where most of a heat map's cells start. */
+static void offer_eventful_columns(struct axis *axis, const struct graph *graph, double gap_px)
+{
+	size_t *events = xcalloc(graph->columns.count, sizeof(*events));
+	size_t most = 0;
+
+	for (const struct point *p = graph->points; p < graph->points + graph->count; p++) {
+		events[p->column] += p->note || graph->kind == GRAPH_HEAT;
+		most = MAX(most, events[p->column]);
+	}
+	for (; most; most--) {
+		for (size_t i = 0; i < graph->columns.count; i++) {
+			if (events[i] == most)
+				offer_column(axis, graph, i, gap_px);
+		}
+	}
+	free(events);
+}
+
+/* Where there is no room for all, the columns where something happens come first. */
 static void label_columns(struct layout *layout, const struct graph *graph)
 {
 	size_t count = graph->columns.count;
@@ -171,10 +190,7 @@ static void label_columns(struct layout *layout, const struct graph *graph)
 	if (layout->slanted)
 		axis->from_px = fmax(axis->from_px, ceil(SLANT * text_px(widest) - column_px / 2));
 	gap_px = layout->slanted ? SLANTED_LABEL_PX : 1;
-	for (size_t i = 0; i < graph->count; i++) {
-		if (graph->points[i].note)
-			offer_column(axis, graph, graph->points[i].column, gap_px);
-	}
+	offer_eventful_columns(axis, graph, gap_px);
 	offer_column(axis, graph, count - 1, gap_px);
 	for (size_t i = 0; i < count; i++)
 		offer_column(axis, graph, i, gap_px);
@@ -246,7 +262,8 @@ void layout_graph(struct layout *layout, const struct graph *graph)
 		break;
 	case GRAPH_HEAT:
 		layout->width_px = graph->narrow ? WIDTH_PX : HEAT_WIDTH_PX;
-		place_beside_rows(layout, graph, graph->narrow ? ROW_LABEL_MAX : HEAT_LABEL_MAX, 15);
+		place_beside_rows(layout, graph, graph->narrow ? ROW_LABEL_MAX : HEAT_LABEL_MAX,
+				  15);
 		label_columns(layout, graph);
 		break;
 	}

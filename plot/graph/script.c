@@ -215,7 +215,8 @@ static void add_step_notes(struct strbuf *out, const struct graph *graph,
 		if (text_px - last_px[line] < NOTE_GAP_PX)
 			continue;
 		add_text(out, p->note, text_px, y_px,
-			 p->worse ? "center textcolor rgb colour(2)" : "center textcolor rgb colour(3)");
+			 p->worse ? "center textcolor rgb colour(2)" :
+				    "center textcolor rgb colour(3)");
 		last_px[line] = text_px;
 	}
 }

@@ -118,8 +118,7 @@ static void add_changes(struct page *page, const struct track *track, size_t ker
 	page_addf(page, "</h2>\n<p>%zu slower, %zu faster, %zu the same", verdicts[VERDICT_SLOWER],
 		  verdicts[VERDICT_FASTER], verdicts[VERDICT_SAME]);
 	if (verdicts[VERDICT_INCONCLUSIVE])
-		page_addf(page, ", %zu inconclusive",
-			  verdicts[VERDICT_INCONCLUSIVE]);
+		page_addf(page, ", %zu inconclusive", verdicts[VERDICT_INCONCLUSIVE]);
 	page_addf(page, ".</p>\n");
 	step_list_add_caveats(page, track, kernel - 1, kernel);
 	if (track->kernels[kernel].finding_count)

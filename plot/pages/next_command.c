@@ -32,7 +32,7 @@ static bool differs(const struct request *request, const char *key)
 	const char *old = dict_get(&request->old->env, key);
 	const char *new = dict_get(&request->new->env, key);
 
-	return old && new && strcmp(old, new);
+	return old && new &&strcmp(old, new);
 }
 
 static void add_kernel_arguments(struct request *request)
@@ -52,7 +52,8 @@ static const char *format_compare(struct request *request)
 	return "Both are one build, so the cause is how it was started or run:";
 }
 
-static void format_bisect(struct request *request, const char *git, const char *good, const char *bad)
+static void format_bisect(struct request *request, const char *git, const char *good,
+			  const char *bad)
 {
 	add_word(request, "bisect");
 	add_option(request, "--case", request->case_name);
@@ -97,7 +98,8 @@ static const char *format_command(struct request *request, const char *unit)
 	if (dict_get(new, ENV_IDENTITY) &&
 	    text_equal(dict_get(old, ENV_IDENTITY), dict_get(new, ENV_IDENTITY)))
 		return format_compare(request);
-	if (dict_get(new, ENV_GIT) && differs(request, ENV_COMMIT) && !(can_explain && one_commit_apart(old, new))) {
+	if (dict_get(new, ENV_GIT) && differs(request, ENV_COMMIT) &&
+	    !(can_explain && one_commit_apart(old, new))) {
 		format_bisect(request, dict_get(new, ENV_GIT), dict_get(old, ENV_COMMIT),
 			      dict_get(new, ENV_COMMIT));
 		return "To find the commit:";

@@ -19,8 +19,8 @@ render_manual() {
 
 # offers WORD...: what completion offers for the last word
 offers() {
-	[ -e completion ] || perfcost completion >completion
-	bash -c '. ./completion; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _perfcost
+	[ -e script ] || perfcost completion >script
+	bash -c '. ./script; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _perfcost
 		printf "%s\n" "${COMPREPLY[@]}"' bash "$PERFCOST" "$@" | sort | paste -sd' '
 }
 

@@ -140,6 +140,21 @@ test_a_benchmark_that_the_site_does_not_know_gets_its_graphs() {
 	same "$(labels 'x86_64-insns.bars.novel.other@6.1.csv')" novel/other
 }
 
+test_bare_files_and_extreme_figures_are_drawn() {
+	local kernel cost
+
+	for kernel in 1:0 2:0 3:1e18 4:1e-300; do
+		cost=${kernel#*:}
+		mkdir -p "store/${kernel%:*}/run"
+		printf '%s\n' case,unit,median {enable,disable,read}/sw/{0,1}/group,ticks,"$cost" \
+			zero,ticks,0 a/b/c,ticks,5 >"store/${kernel%:*}/run/results.csv"
+	done
+	report
+	has front 'unknown origin, ticks'
+	has <(text_of site/pages/kernels/any-ticks.3.html) 'enable/sw/1/group 1e\+18 ticks'
+	! grep -rEiw 'nan|inf' site --include='*.svg' --include='*.html' || fail 'a figure was lost'
+}
+
 test_a_damaged_run_is_named_and_the_rest_is_drawn() {
 	usual_store store
 	sed -i 's/,328,/,NaN,/' store/6.9/*/results.csv
