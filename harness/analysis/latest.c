@@ -1,5 +1,6 @@
 #include "harness/analysis/latest.h"
 
+#include "common/case.h"
 #include "common/text.h"
 #include "harness/analysis/comparable.h"
 #include "harness/analysis/load.h"
@@ -30,13 +31,13 @@ void latest_names(const struct latest *latest, struct strvec *names)
 	}
 }
 
-static bool share_a_case(const struct pool *old, const struct pool *new)
+static bool share_a_case(const struct pool *old, const struct pool *new, const struct strvec *globs)
 {
 	for (size_t i = 0; i < old->count; i++) {
 		const struct series *series = pool_find(new, old->series[i].name);
 
 		if (series && series->status != STATUS_SKIPPED &&
-		    series_measured(&old->series[i]) &&
+		    case_selected(series->name, globs) && series_measured(&old->series[i]) &&
 		    comparable_series(old, &old->series[i], new, series, NULL))
 			return true;
 	}
@@ -46,6 +47,7 @@ static bool share_a_case(const struct pool *old, const struct pool *new)
 struct search {
 	const struct builds *builds;
 	const struct build *subject;
+	const struct strvec *globs;
 	struct pool *old;
 	const struct pool *new;
 	struct error *err;
@@ -58,7 +60,7 @@ static void try_build(struct search *search, const struct build *build)
 	    !comparable_envs(&build->env, &search->subject->env, NULL))
 		return;
 	search->result = pool_load_build(search->old, build, search->err);
-	if (!search->result && !share_a_case(search->old, search->new))
+	if (!search->result && !share_a_case(search->old, search->new, search->globs))
 		pool_free(search->old);
 }
 
@@ -91,8 +93,14 @@ static void try_previous(struct search *search, const struct strvec *configured)
 int latest_pair(const struct latest *latest, const char *name, struct pool *old, struct pool *new,
 		struct error *err)
 {
-	struct search search = { latest->builds, newest_build(latest->builds, name), old, new,
-				 err };
+	struct search search = {
+		.builds = latest->builds,
+		.subject = newest_build(latest->builds, name),
+		.globs = latest->globs,
+		.old = old,
+		.new = new,
+		.err = err,
+	};
 
 	if (!search.subject)
 		return error_set(err, "\"%s\" has no runs in the store; measure it first", name);

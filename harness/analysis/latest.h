@@ -10,6 +10,7 @@ struct latest {
 	const struct builds *builds; /* all of a store */
 	const struct strvec *configured; /* the names in kernels.conf, in its order */
 	const char *baseline; /* may be NULL */
+	const struct strvec *globs; /* the cases of interest; empty for all */
 };
 
 /* Pushes the configured names that have runs, or the kernel measured last if it is none of them. */

@@ -41,13 +41,15 @@ static int read_build(struct pools *pools, const struct build *build, struct str
 		if (interrupt_check(err))
 			return -1;
 		if (!store_read_run(build->runs.items[i], &run, err))
-			pool_add(pool_for(pools, first, build, &run), &run);
+			pool_gather(pool_for(pools, first, build, &run), &run);
 		else if (warnings)
 			strvec_push(warnings, err->text);
 		else
 			result = -1;
 		run_free(&run);
 	}
+	for (size_t i = first; i < pools->count; i++)
+		pool_settle(&pools->items[i]);
 	return result;
 }
 

@@ -141,15 +141,14 @@ static void add_observation(struct series *series, const struct figures *rounds,
 		xreallocarray(series->run_figures, series->count, sizeof(*series->run_figures));
 	series->run_figures[at] = median_figures(rounds, count);
 	series->values[at] = series->run_figures[at].median;
-	series->figures = median_figures(series->run_figures, series->count);
 	series->round_variance += (variance_from_rounds(rounds, count) - series->round_variance) /
 				  (double)series->count;
 }
 
-static void replace(char **text, const char *by)
+static void replace(char **text, char *by)
 {
 	free(*text);
-	*text = by ? xstrdup(by) : NULL;
+	*text = by;
 }
 
 /* One failed round or run among good ones is a mishap, and must not read as a regression. */
@@ -167,6 +166,7 @@ static void add_rounds(struct series *series, const struct result *rounds, size_
 	struct figures *measured = xcalloc(count, sizeof(*measured));
 	const struct result *example[STATUS_FAILED + 1] = { 0 };
 	size_t tally[STATUS_FAILED + 1] = { 0 };
+	const struct result *reason;
 	size_t measured_count = 0;
 
 	for (size_t i = 0; i < count; i++) {
@@ -175,7 +175,7 @@ static void add_rounds(struct series *series, const struct result *rounds, size_
 		if (!status_has_figures(rounds[i].status))
 			continue;
 		if (!series->count && !measured_count)
-			replace(&series->unit, rounds[i].unit);
+			replace(&series->unit, xstrdup(rounds[i].unit));
 		measured[measured_count++] = rounds[i].figures;
 	}
 	if (tally[STATUS_FAILED] && tally[STATUS_FAILED] >= measured_count)
@@ -183,8 +183,9 @@ static void add_rounds(struct series *series, const struct result *rounds, size_
 	else if (measured_count)
 		add_observation(series, measured, measured_count);
 	series->status = choose_status(series, tally[STATUS_UNSTABLE]);
-	if (example[series->status])
-		replace(&series->note, example[series->status]->note);
+	reason = example[series->status];
+	if (reason)
+		replace(&series->note, reason->note ? xstrdup(reason->note) : NULL);
 	free(measured);
 }
 
@@ -211,7 +212,7 @@ static void describe_unit(struct series *series, const struct dict *env)
 	bool emulated = text_equal(dict_get(env, ENV_TARGET), "exact");
 	double step;
 
-	series->exact = unit_is_exact(series->unit) || (emulated && unit_is_share(series->unit));
+	series->exact = unit_is_exact(series->unit) || emulated;
 	if (text_equal(dict_get(env, ENV_CLOCK), series->unit) &&
 	    text_to_double(dict_get_or(env, ENV_CLOCK_STEP, ""), &step))
 		series->resolution = fmax(series->resolution, step);
@@ -262,7 +263,7 @@ static void take_env(struct pool *pool, const struct dict *newest)
 	pool->env = env;
 }
 
-void pool_add(struct pool *pool, const struct run *run)
+void pool_gather(struct pool *pool, const struct run *run)
 {
 	if (!pool->name)
 		pool->name = xstrdup(run->kernel ? run->kernel : "");
@@ -272,6 +273,22 @@ void pool_add(struct pool *pool, const struct run *run)
 	strvec_push(&pool->runs, run->path ? run->path : "");
 	take_env(pool, &run->env);
 	merge_results(pool, run);
+}
+
+void pool_settle(struct pool *pool)
+{
+	for (size_t i = 0; i < pool->count; i++) {
+		struct series *series = &pool->series[i];
+
+		if (series->count)
+			series->figures = median_figures(series->run_figures, series->count);
+	}
+}
+
+void pool_add(struct pool *pool, const struct run *run)
+{
+	pool_gather(pool, run);
+	pool_settle(pool);
 }
 
 void pool_free(struct pool *pool)

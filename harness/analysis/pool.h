@@ -49,6 +49,9 @@ bool pool_env_agrees(const struct dict *a, const struct dict *b);
 bool pool_accepts(const struct pool *pool, const struct run *run);
 /* Adds @run, which must be sorted, as the newest. It copies what it needs. */
 void pool_add(struct pool *pool, const struct run *run);
+/* The same in two steps, for many runs: series.figures is stale until the pool is settled. */
+void pool_gather(struct pool *pool, const struct run *run);
+void pool_settle(struct pool *pool);
 /* NULL when the pool lacks the case. */
 const struct series *pool_find(const struct pool *pool, const char *name);
 void pool_free(struct pool *pool);

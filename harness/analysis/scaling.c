@@ -41,10 +41,10 @@ struct fit scaling_fit(const double *counts, const double *costs, size_t points,
 
 	if (costs[last] <= costs[0] || chord <= costs[middle] * (exact ? SAG_EXACT : SAG_TIMED))
 		return fit_line(counts, costs, points);
-	fit = fit_line(counts, costs, middle + 1);
+	fit = fit_line(counts, costs, 2);
 	fit.superlinear = true;
-	fit.bend = (unsigned int)counts[middle];
-	fit.late_per_event = slope(counts, costs, middle, last);
+	fit.bend = (unsigned int)counts[last - 1];
+	fit.late_per_event = slope(counts, costs, last - 1, last);
 	return fit;
 }
 

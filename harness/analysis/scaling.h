@@ -5,12 +5,12 @@
 #include "common/case.h"
 #include "harness/analysis/comparison.h"
 
-/* cost = fixed + per_event * n. If growth is worse than linear, that holds up to @bend only. */
+/* cost = fixed + per_event * n. If growth is worse than linear, that is its line at the start. */
 struct fit {
 	double fixed;
 	double per_event;
 	bool superlinear;
-	unsigned int bend;
+	unsigned int bend; /* the last count but one */
 	double late_per_event; /* from @bend on */
 };
 

@@ -126,7 +126,7 @@ static int compare_chosen(const struct config *config, const struct builds *buil
 			  struct error *err)
 {
 	struct strvec configured = { 0 };
-	struct latest latest = { builds, &configured, config->baseline };
+	struct latest latest = { builds, &configured, config->baseline, &args.globs };
 	struct progress out = remarks();
 	struct strvec names = { 0 };
 	int status = EXIT_DONE;

@@ -61,10 +61,8 @@ static json_t *describe_fit(const struct fit *fit)
 	json_put(object, "fixed", json_figure(fit->fixed));
 	json_put(object, "per_event", json_figure(fit->per_event));
 	json_put(object, "superlinear", json_boolean(fit->superlinear));
-	if (fit->superlinear) {
-		json_put(object, "bend", json_figure(fit->bend));
+	if (fit->superlinear)
 		json_put(object, "late_per_event", json_figure(fit->late_per_event));
-	}
 	return object;
 }
 

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
+#define SCREEN_LINES 40
+
 void page_say(const struct page *page, const char *fmt, ...)
 {
 	va_list args;
@@ -46,9 +48,22 @@ void grid_figure(struct grid *grid, double value)
 		strvec_pushf(&grid->cells, "%.3g", fabs(value) < 1e-9 ? 0 : value);
 }
 
+static size_t count_lines(const char *text)
+{
+	size_t lines = 0;
+
+	for (; *text; text++)
+		lines += *text == '\n';
+	return lines;
+}
+
 void page_write(const struct page *page)
 {
+	page_write_headline(page);
 	page_write_sides(page);
 	page_write_changes(page);
 	page_write_scaling(page);
+	/* The top has scrolled away by now. */
+	if (count_lines(strbuf_text(page->out)) > SCREEN_LINES)
+		page_write_headline(page);
 }

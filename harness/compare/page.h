@@ -26,6 +26,7 @@ struct page {
 void page_write(const struct page *page);
 
 /* The parts of a page, in their order. */
+void page_write_headline(const struct page *page);
 void page_write_sides(const struct page *page);
 void page_write_changes(const struct page *page);
 void page_write_scaling(const struct page *page);

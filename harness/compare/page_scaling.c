@@ -42,8 +42,8 @@ static void write_bend(const struct page *page, const struct scaling *scaling)
 
 	if (scaling->old.superlinear != scaling->new.superlinear)
 		when = scaling->new.superlinear ? " (new only)" : " (old only)";
-	page_item(page, "%s%s: %.0f per event up to %u, then %.0f up to %u", name, when,
-		  fit->per_event, fit->bend, fit->late_per_event, scaling->family.n);
+	page_item(page, "%s%s: %.0f per event at first, and %.0f by n=%u", name, when,
+		  fit->per_event, fit->late_per_event, scaling->family.n);
 	free(name);
 }
 

@@ -49,6 +49,11 @@ static void add_own_parts(struct strbuf *out, const char *verb, const char *text
 	strvec_free(&parts);
 }
 
+static bool is_hash(const char *text)
+{
+	return strlen(text) >= 40 && !text[strspn(text, "0123456789abcdef")];
+}
+
 /* A command line or a list of mitigations is long, and mostly the same on both sides. */
 static void describe_difference(const struct page *page, const struct env_difference *difference)
 {
@@ -60,13 +65,15 @@ static void describe_difference(const struct page *page, const struct env_differ
 		add_own_parts(&text, "removed", old, new, difference->separator);
 		add_own_parts(&text, "added", new, old, difference->separator);
 	}
+	if (is_hash(old) && is_hash(new))
+		strbuf_addf(&text, "%.*s -> %.*s", ID_DIGITS, old, ID_DIGITS, new);
 	if (!text.length)
 		strbuf_addf(&text, "%s -> %s", *old ? old : "none", *new ? new : "none");
 	page_item(page, "%s: %s", difference->what, text.data);
 	strbuf_free(&text);
 }
 
-static void write_headline(const struct page *page)
+void page_write_headline(const struct page *page)
 {
 	static const enum verdict order[] = { VERDICT_SLOWER, VERDICT_FASTER, VERDICT_INCONCLUSIVE,
 					      VERDICT_SAME, VERDICT_INCOMPARABLE };
@@ -89,7 +96,6 @@ void page_write_sides(const struct page *page)
 	const struct account *account = page->account;
 	const struct dict *env = &account->comparison.new->env;
 
-	write_headline(page);
 	describe_side(page, "old", account->comparison.old);
 	describe_side(page, "new", account->comparison.new);
 	if (dict_get(env, ENV_TARGET) && dict_get(env, ENV_MACHINE))

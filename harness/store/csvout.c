@@ -1,5 +1,7 @@
 #include "harness/store/csvout.h"
 
+#include "common/text.h"
+
 #include <csv.h>
 #include <ctype.h>
 #include <math.h>
@@ -39,7 +41,9 @@ static void add_field(struct strbuf *out, const char *text)
 
 void csvout_text(struct strbuf *out, const char *text)
 {
-	if (text && csvout_needs_guard(text)) {
+	double number;
+
+	if (text && csvout_needs_guard(text) && !text_to_double(text, &number)) {
 		char *guarded = xasprintf("'%s", text);
 
 		add_field(out, guarded);

@@ -17,7 +17,7 @@ void csvout_end(struct strbuf *out);
 /* A whole row of text, such as a header. */
 void csvout_row(struct strbuf *out, ...) __attribute__((sentinel));
 
-/* Whether csvout_text() puts an apostrophe before @text. */
+/* Whether csvout_text() puts an apostrophe before @text, unless that is just a number. */
 bool csvout_needs_guard(const char *text);
 
 #endif

@@ -34,6 +34,17 @@ test_an_unstable_count_is_called_only_beyond_its_spread() {
 	compare 0 --threshold 0 a.csv a.csv
 }
 
+test_debian_kernels_show_their_real_step_and_growth() {
+	ln -s "$ROOT/results/debian" store
+	compare 1 6.1.0-52-cloud-amd64 6.1.0-53-cloud-amd64
+	fits_a_mail
+	has out '^disable/sw/1/group .* \+23 +slower$'
+	lacks out '^enable/sw/1/group |inconclusive'
+	has <(sed -n '/worse than linear/,$p' out) ' enable/sw/n/flag:'
+	lacks out ' enable/sw/n/group:'
+	has <(tail -n 1 out) '^Regression'
+}
+
 test_rounds_are_not_observations() {
 	local round
 
@@ -181,7 +192,7 @@ test_long_and_odd_names_stay_text_and_fit() {
 	has out "^\"'=1\\+1 \"\"q\"\""
 	compare 1 --format markdown a b
 	has out '^\|---\|---:\|'
-	has out '\\`id\\` &lt;b>\\\|'
+	has out '\\.id\\. &lt;b>\\\|'
 	compare 1 --format json a b
 	same "$(jq -r '.cases[0].case' out)" "${odd%?}\\xff"
 }

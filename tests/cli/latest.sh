@@ -39,6 +39,9 @@ test_a_new_kernel_meets_the_last_comparable_one() {
 	add_run second insns arch=x86_64 empty:100
 	compare 0 --latest
 	same "$(pairs)" 'first>second'
+	add_run third insns arch=x86_64 empty:100 syscall:1
+	compare 0 --latest --case syscall
+	same "$(pairs)" 'unrelated>third'
 }
 
 test_configured_kernels_meet_the_one_above_or_the_baseline() {

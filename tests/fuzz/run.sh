@@ -21,7 +21,8 @@ seed_spec() {
 	for spec in '{cycles:u,instructions}:D' L1-dcache-load-misses:kpp r1a8 4:0x3c sched:switch \
 		cpu/event=0x28f,inv,name=x,period=100/H cpu/mem-loads,freq=4000/ cpu/asks,event=1/ \
 		cs/period=2/,faults mem:0x1000/8:w; do
-		printf %s "$spec" >"spec$((count++))"
+		count=$((count + 1))
+		printf %s "$spec" >"spec$count"
 	done
 }
 

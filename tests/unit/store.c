@@ -1,6 +1,7 @@
 #include "common/env.h"
 #include "common/io.h"
 #include "common/rng.h"
+#include "common/text.h"
 #include "harness/store/csvin.h"
 #include "harness/store/csvout.h"
 #include "harness/store/read.h"
@@ -50,6 +51,7 @@ static void any_text_survives_a_round_trip(void **state)
 		struct csvin csv = { "test.csv", columns };
 		struct strbuf bytes = { 0 };
 		char text[8] = "";
+		double number;
 		struct error err;
 
 		for (size_t i = rng_below(&rng, sizeof(text)); i--;)
@@ -57,7 +59,7 @@ static void any_text_survives_a_round_trip(void **state)
 		csvout_row(&bytes, "a", "b", NULL);
 		csvout_row(&bytes, text, "x", NULL);
 		csvout_row(&bytes, "x", text, NULL);
-		assert_null(strchr("=+-@", bytes.data[4]));
+		assert_true(!strchr("=+-@", bytes.data[4]) || text_to_double(text, &number));
 		assert_ok(csvin_parse(&csv, &bytes, &err), err);
 		assert_int_equal(csv.row_count, 2);
 		assert_string_equal(csvin_text(&csv, 0, 0), text);

@@ -143,7 +143,7 @@ static void the_fit_finds_fixed_cost_and_bends(void **state)
 	assert_near(line.fixed, 1445);
 	assert_false(line.superlinear);
 	assert_true(square.superlinear);
-	assert_near(square.late_per_event, 2000);
+	assert_near(square.late_per_event, 2400);
 	assert_false(scaling_fit(counts, RUNS(100, 900), true).superlinear);
 }
 
