@@ -86,6 +86,8 @@ static void add_figure(struct page *page, const struct figure *figure)
 
 void page_add_figure(struct page *page, struct figure *figure)
 {
+	if (!figure->graph.heading)
+		figure->graph.heading = xstrdup(figure->title);
 	if (figure->graph.count)
 		add_figure(page, figure);
 	graph_free(&figure->graph);

@@ -70,30 +70,34 @@ static void add_graph_file(struct press *press, const char *name, const char *ex
 	free(path);
 }
 
+static void queue_graph(struct press *press, const char *name, const struct graph *graph, const struct layout *layout)
+{
+	struct waiting_graph *waiting = ARRAY_PUSH(press->graphs, press->graph_count);
+	struct strbuf text = { 0 };
+
+	script_format(&text, name, graph, layout);
+	add_graph_file(press, name, "gp", &text);
+	script_format_data(&text, graph);
+	add_graph_file(press, name, "csv", &text);
+	waiting->name = xstrdup(name);
+	svg_format_head(&waiting->head, layout, layout->heading, false);
+	svg_format_tail(&waiting->tail, graph, layout);
+	press->waiting_bytes += waiting->tail.length;
+}
+
 void press_add_graph(struct press *press, struct strbuf *html, const char *name, const char *title,
 		     const struct graph *graph)
 {
 	char *script = graph_path(press, name, "gp");
-	bool known = file_exists(script);
-	struct waiting_graph *waiting;
-	struct strbuf text = { 0 };
 	struct layout layout;
 
-	free(script);
-	strbuf_addf(html, "%c%s%c", MARK, name, MARK);
-	if (known || press->failed)
-		return;
 	layout_graph(&layout, graph);
-	script_format(&text, name, graph, &layout);
-	add_graph_file(press, name, "gp", &text);
-	script_format_data(&text, graph);
-	add_graph_file(press, name, "csv", &text);
-	waiting = ARRAY_PUSH(press->graphs, press->graph_count);
-	waiting->name = xstrdup(name);
-	svg_format_head(&waiting->head, &layout, title);
-	svg_format_tail(&waiting->tail, graph, &layout);
-	press->waiting_bytes += waiting->tail.length;
+	svg_format_head(html, &layout, title, true);
+	strbuf_addf(html, "%c%s%c", MARK, name, MARK);
+	if (!press->failed && !file_exists(script))
+		queue_graph(press, name, graph, &layout);
 	layout_free(&layout);
+	free(script);
 }
 
 void press_add_page(struct press *press, const char *path, struct strbuf *html)
@@ -143,21 +147,29 @@ static void draw_graphs(struct press *press, const char *format)
 }
 
 /* Graphs stand in the page itself, so that they follow its colours and answer to hovering. */
+static void insert_graph(struct press *press, struct strbuf *out, const char *name)
+{
+	char *path = graph_path(press, name, "svg");
+	struct strbuf svg = { 0 };
+
+	press->failed = io_read_file(path, &svg, GRAPH_FILE_MAX, press->err);
+	/* The page has its own first line. */
+	strbuf_addstr(out, strchrnul(strbuf_text(&svg), '\n'));
+	strbuf_free(&svg);
+	free(path);
+}
+
 static void insert_graphs(struct press *press, struct strbuf *out, char *html)
 {
 	static const char marks[] = { MARK, '\0' };
 
 	for (bool is_name = false; html && !press->failed; is_name = !is_name) {
 		const char *piece = strsep(&html, marks);
-		char *path;
 
-		if (!is_name) {
+		if (is_name)
+			insert_graph(press, out, piece);
+		else
 			strbuf_addstr(out, piece);
-			continue;
-		}
-		path = graph_path(press, piece, "svg");
-		press->failed = io_read_file(path, out, GRAPH_FILE_MAX, press->err);
-		free(path);
 	}
 }
 

@@ -22,7 +22,6 @@ static bool next_page(struct tally *tally, const struct press *press)
 	return !press->failed;
 }
 
-/* The front page comes first: a graph that two pages share keeps the title that it gets first. */
 static int write_pages(const struct model *model, struct press *press, struct progress *progress)
 {
 	struct page page = { .model = model, .press = press };

@@ -89,25 +89,32 @@ static int read_rows(const struct csvin *csv, bool reversed, struct explanation 
 		     struct error *err)
 {
 	bool whole = false;
+	double old_gap = 0;
+	double new_gap = 0;
 
 	for (size_t row = 0; row < csv->row_count; row++) {
 		const char *function = csvin_text(csv, row, COLUMN_FUNCTION);
 		double old;
 		double new;
+		bool is_total;
 
 		if (csvin_number(csv, row, reversed ? COLUMN_NEW : COLUMN_OLD, &old, err) ||
 		    csvin_number(csv, row, reversed ? COLUMN_OLD : COLUMN_NEW, &new, err))
 			return -1;
 		if (!(old >= 0 && new >= 0))
 			return csvin_error(csv, row, err, "a cost is missing or negative");
-		if (strcmp(function, TOTAL))
+		is_total = !strcmp(function, TOTAL);
+		if (!is_total)
 			explanation_add(explanation, function, old, new);
-		else
-			whole = true;
+		whole |= is_total;
+		old_gap += is_total ? -old : old;
+		new_gap += is_total ? -new : new;
 	}
 	if (!whole)
 		return error_set(err, "%s: the file is truncated: it has no " TOTAL " row",
 				 csv->path);
+	if (fabs(old_gap) >= 0.5 || fabs(new_gap) >= 0.5)
+		return error_set(err, "%s: the rows do not add up to the " TOTAL " row", csv->path);
 	return 0;
 }
 

@@ -64,6 +64,7 @@ void figure_history(struct page *page, const struct track *track, const struct h
 		if (history_figure(history, i))
 			add_history_point(&figure.graph, track, history, i);
 	}
+	figure.graph.heading = xasprintf("%s (%s)", history->name, track->title);
 	if (!headline)
 		figure.remark = xstrdup("median by kernel");
 	page_add_figure(page, &figure);
@@ -86,6 +87,7 @@ void figure_kernel_boxes(struct page *page, const struct track *track,
 			add_kernel(&figure.graph, track, i, series)->hover =
 				hover_spread(track->kernels[i].name, series);
 	}
+	figure.graph.heading = xasprintf("%s, single calls (%s)", history->name, track->title);
 	page_add_figure(page, &figure);
 }
 
@@ -184,6 +186,7 @@ void figure_kernel_curves(struct page *page, const struct track *track,
 	figure.name =
 		xasprintf("%s.sweep.%s", track->slug.text, line->members[0].history->slug.text);
 	figure.title = xstrdup(line->pattern);
+	figure.graph.heading = xasprintf("%s (%s)", line->pattern, track->title);
 	figure.graph.x_label = history->family->x_label;
 	stretches = find_stretches(track, line, &count);
 	for (size_t i = 0; i < count; i++)

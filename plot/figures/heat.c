@@ -128,6 +128,7 @@ static void add_heat(struct page *page, const struct track *track, const bool *c
 	struct map map = { .track = track };
 
 	*graph = (struct graph){ .kind = GRAPH_HEAT, .unit = "%" };
+	graph->heading = xasprintf("Change since the oldest kernel (%s)", track->title);
 	for (size_t i = 0; i < track->history_count; i++) {
 		if (!chosen[i])
 			continue;

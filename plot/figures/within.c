@@ -29,7 +29,9 @@ static struct figure start_figure(const struct subject *subject, enum graph_kind
 		.name = xasprintf("%s.%s@%s", subject->track->slug.text, name,
 				  subject->track->kernels[subject->kernel].slug.text),
 		.title = xstrdup(title),
-		.graph = { .kind = kind, .unit = unit },
+		.graph.kind = kind,
+.graph.unit = unit,
+.graph.heading = xasprintf("%s in %s", title, subject->track->kernels[subject->kernel].name),
 	};
 }
 

@@ -32,6 +32,7 @@ void graph_free(struct graph *graph)
 	}
 	for (size_t i = 0; i < graph->layer_count; i++)
 		free(graph->layers[i].name);
+	free(graph->heading);
 	free(graph->points);
 	free(graph->layers);
 	strvec_free(&graph->columns);

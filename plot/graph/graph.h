@@ -48,6 +48,7 @@ struct graph {
 	enum graph_kind kind;
 	const char *unit;
 	const char *x_label; /* of curves */
+	char *heading; /* says what it is where it stands alone, as a file; may be NULL */
 	bool narrow; /* a heat map for a phone */
 	struct strvec columns;
 	struct strvec rows;

@@ -84,7 +84,7 @@ static void fit_closely(struct axis *axis, struct range range)
 static double place_legend(struct layout *layout, const struct graph *graph, double left_px)
 {
 	double x_px = left_px;
-	double y_px = LINE_PX / 2.0 + 2;
+	double y_px = HEADING_PX + LINE_PX / 2.0 + 2;
 
 	for (size_t i = 0; i < graph->layer_count; i++) {
 		char *label;
@@ -102,7 +102,7 @@ static double place_legend(struct layout *layout, const struct graph *graph, dou
 			(struct legend_entry){ i, label, x_px, y_px };
 		x_px += width_px + EDGE_PX;
 	}
-	return layout->legend_count ? y_px + LINE_PX : EDGE_PX;
+	return layout->legend_count ? y_px + LINE_PX : HEADING_PX + EDGE_PX;
 }
 
 static void place_plot(struct layout *layout, const struct graph *graph, double left_px,
@@ -267,6 +267,7 @@ void layout_graph(struct layout *layout, const struct graph *graph)
 		label_columns(layout, graph);
 		break;
 	}
+	layout->heading = markup_shorten(graph->heading ? graph->heading : "", (size_t)(layout->width_px / CHARACTER_PX));
 }
 
 void layout_free(struct layout *layout)
@@ -274,6 +275,7 @@ void layout_free(struct layout *layout)
 	for (size_t i = 0; i < layout->legend_count; i++)
 		free(layout->legend[i].label);
 	free(layout->legend);
+	free(layout->heading);
 	axis_free(&layout->x);
 	axis_free(&layout->y);
 }

@@ -8,6 +8,8 @@
 #include "plot/graph/axis.h"
 #include "plot/graph/graph.h"
 
+/* The strip at the top that holds the heading. A page has its own, and crops this one. */
+#define HEADING_PX 24
 /* A history has this much room above its plot, for a second line of notes. */
 #define NOTE_LINE_PX 14
 
@@ -22,6 +24,7 @@ struct legend_entry {
 struct layout {
 	double width_px;
 	double height_px;
+	char *heading;
 	struct axis x;
 	struct axis y;
 	bool slanted; /* the labels under the columns */

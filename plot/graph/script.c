@@ -276,6 +276,7 @@ void script_format(struct strbuf *out, const char *name, const struct graph *gra
 {
 	add_settings(out, name, graph, layout);
 	strbuf_addstr(out, asset_common_gp);
+	add_text(out, layout->heading, layout->width_px / 2, HEADING_PX / 2.0, "center");
 	add_axes(out, graph, layout);
 	add_legend(out, graph, layout);
 	if (graph->rows.count)

@@ -5,15 +5,15 @@ make_here() {
 }
 
 test_install_honours_prefix_and_destdir_and_uninstall_takes_only_its_own() {
-	local root='the stage/opt/my tools'
+	local tree='the stage/opt/my tools'
 
 	umask 077
 	expect 0 make_here install DESTDIR="$PWD/the stage" PREFIX='/opt/my tools'
-	ls "$root"/share/{man/man1/perfcost.1,bash-completion/completions/perfcost,doc/perfcost/docs/site.md} >/dev/null
+	ls "$tree"/share/{man/man1/perfcost.1,bash-completion/completions/perfcost,doc/perfcost/docs/site.md} >/dev/null
 	same "$(find 'the stage' ! -perm -o+r)" ''
-	expect 0 "$root/bin/perfcost" list --unchecked
+	expect 0 "$tree/bin/perfcost" list --unchecked
 	has out '^enable/sw/1/group$'
-	touch "$root/bin/other" "$root/share/doc/perfcost/notes"
+	touch "$tree/bin/other" "$tree/share/doc/perfcost/notes"
 	expect 0 make_here uninstall DESTDIR="$PWD/the stage" PREFIX='/opt/my tools'
 	same "$(find 'the stage' -type f -printf '%f\n' | sort | xargs)" 'notes other'
 }

@@ -100,7 +100,10 @@ test_a_stored_explanation_appears_beside_its_step() {
 	report
 	has front '\+27 insns in __event_disable'
 	has <(text_of site/pages/cases/disable.sw.1.group.html) '__event_disable 0 27 \+27'
-	sed -i '$d' "$file"
+	echo Total,1000,1023 >>"$file"
+	report
+	has err 'warning: .*do not add up'
+	sed -i '4,$d' "$file"
 	report
 	has err 'warning: .*truncated'
 	lacks front __event_disable
@@ -181,7 +184,8 @@ test_odd_names_stay_text_in_pages_gnuplot_and_csv() {
 	need xmllint
 	for name in "\`touch $mark\`" '"; system "false' "'q'" '<script>x</script>' $'two\nlines' \
 		'=1+1' '../x' '100%s%n' '&#x41;@a_{b}\1' $'\xff\xc0' 'A' 'a'; do
-		printf '%s\n' "read/sw/1/group $((cost *= 2))" "read/sw/2/group $cost" \
+		cost=$((cost * 2))
+		printf '%s\n' "read/sw/1/group $cost" "read/sw/2/group $cost" \
 			"<i>\`id\`/\"x'/1/=y $cost" "=cmd $cost <u>\`id\`" |
 			add_run store "$name" kernel_release=6.1 "cpu=$name" "time=$cost"
 	done
@@ -208,6 +212,7 @@ test_a_downloaded_script_draws_its_graph_again() {
 	(cd elsewhere && gnuplot "$name.gp" 2>../err)
 	same "$(cat err)" ''
 	has "elsewhere/$name.svg" '\+2\.0%'
+	has "elsewhere/$name.svg" 'disable/sw/1/group \(x86_64, exact\)'
 }
 
 test_png_and_pdf_come_on_request() {
