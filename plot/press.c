@@ -70,7 +70,8 @@ static void add_graph_file(struct press *press, const char *name, const char *ex
 	free(path);
 }
 
-static void queue_graph(struct press *press, const char *name, const struct graph *graph, const struct layout *layout)
+static void queue_graph(struct press *press, const char *name, const struct graph *graph,
+			const struct layout *layout)
 {
 	struct waiting_graph *waiting = ARRAY_PUSH(press->graphs, press->graph_count);
 	struct strbuf text = { 0 };

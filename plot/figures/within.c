@@ -30,8 +30,9 @@ static struct figure start_figure(const struct subject *subject, enum graph_kind
 				  subject->track->kernels[subject->kernel].slug.text),
 		.title = xstrdup(title),
 		.graph.kind = kind,
-.graph.unit = unit,
-.graph.heading = xasprintf("%s in %s", title, subject->track->kernels[subject->kernel].name),
+		.graph.unit = unit,
+		.graph.heading =
+			xasprintf("%s in %s", title, subject->track->kernels[subject->kernel].name),
 	};
 }
 

@@ -267,7 +267,8 @@ void layout_graph(struct layout *layout, const struct graph *graph)
 		label_columns(layout, graph);
 		break;
 	}
-	layout->heading = markup_shorten(graph->heading ? graph->heading : "", (size_t)(layout->width_px / CHARACTER_PX));
+	layout->heading = markup_shorten(graph->heading ? graph->heading : "",
+					 (size_t)(layout->width_px / CHARACTER_PX));
 }
 
 void layout_free(struct layout *layout)

@@ -200,14 +200,16 @@ bool svg_add_drawing(struct strbuf *out, const char *gnuplot_svg)
 	return false;
 }
 
-void svg_format_head(struct strbuf *out, const struct layout *layout, const char *title, bool in_page)
+void svg_format_head(struct strbuf *out, const struct layout *layout, const char *title,
+		     bool in_page)
 {
 	size_t top_px = in_page ? HEADING_PX : 0;
 
-	markup_addf(out,
-		    "<svg viewBox=\"0 %zu %zu %zu\" aria-label=\"%s\" fill=\"none\" font-size=\"12\" "
-		    "font-family=\"system-ui,sans-serif\" stroke-linejoin=\"round\"",
-		    top_px, (size_t)layout->width_px, (size_t)layout->height_px - top_px, title);
+	markup_addf(
+		out,
+		"<svg viewBox=\"0 %zu %zu %zu\" aria-label=\"%s\" fill=\"none\" font-size=\"12\" "
+		"font-family=\"system-ui,sans-serif\" stroke-linejoin=\"round\"",
+		top_px, (size_t)layout->width_px, (size_t)layout->height_px - top_px, title);
 	if (!in_page)
 		strbuf_addstr(out, " xmlns=\"http://www.w3.org/2000/svg\" color=\"#24292f\">"
 				   "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/");

@@ -5,7 +5,8 @@
 #include "plot/graph/layout.h"
 
 /* One line that opens the root. A file has its paper and its heading, and a copy @in_page not. */
-void svg_format_head(struct strbuf *out, const struct layout *layout, const char *title, bool in_page);
+void svg_format_head(struct strbuf *out, const struct layout *layout, const char *title,
+		     bool in_page);
 /* Appends the drawing in @gnuplot_svg, without its root. Fails if the file is cut short. */
 bool svg_add_drawing(struct strbuf *out, const char *gnuplot_svg);
 /* Unseen areas over the points, with their values and links, and the root's closing tag. */
