@@ -57,7 +57,7 @@ static const struct command prepare = {
 	.usage = "[--config FILE] KERNEL",
 	.about = "Does all that comes before a boot, and prints the kernel's release, identity\n"
 		 "and files as key=value lines. KERNEL is a name from kernels.conf, an image, a\n"
-		 "build directory or apt:PACKAGE[:ARCH].",
+		 "build directory, apt:PACKAGE[:ARCH] or git:DIR@REV.",
 	.options = options,
 	.min_operands = 1,
 	.max_operands = 1,

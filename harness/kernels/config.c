@@ -23,11 +23,12 @@ enum {
 static const struct section_kind kinds[] = {
 	[KIND_TOP] = { NULL, { "baseline" } },
 	[KIND_KERNEL] = { "kernel",
-			  { "image", "apt", "git", "rev", "kconfig", "arch", "append", "target" } },
+			  { "image", "apt", "git", "rev", "kconfig", "make_args", "arch", "append", "target" } },
 	[KIND_HOST] = { "host", { "ssh", "boot", "install", "reboot", "power_cycle" } },
 	[KIND_EVENTS] = { "events", { "spec" } },
 };
 
+static const char *const build_keys[] = { "rev", "kconfig", "make_args" };
 static const char *const builtin_targets[] = { "native", "exact", "kvm" };
 
 /* One section on its way into a config. */
@@ -106,10 +107,12 @@ static int check_source(const struct reading *reading, const struct kernel_spec 
 			       "it has two sources; keep one of image, apt and git");
 	if (spec->apt && !apt_is_package(spec->apt))
 		return mistake(reading, "apt", "\"%s\" is not the name of a package", spec->apt);
-	if (!spec->git && (spec->rev || spec->kconfig))
-		return mistake(reading, spec->rev ? "rev" : "kconfig",
-			       "%s is for a kernel that is built; add git = \"REPOSITORY\"",
-			       spec->rev ? "rev" : "kconfig");
+	for (size_t i = 0; i < ARRAY_SIZE(build_keys); i++) {
+		if (!spec->git && section_value(reading->section, build_keys[i]))
+			return mistake(reading, build_keys[i],
+				       "%s is for a kernel that is built; add git = \"REPOSITORY\"",
+				       build_keys[i]);
+	}
 	if (spec->arch && !image_arch_parse(spec->arch, &arch))
 		return mistake(reading, "arch", "unknown arch \"%s\"; use x86_64 or arm64",
 			       spec->arch);
@@ -148,6 +151,7 @@ static int add_kernel(const struct reading *reading)
 	spec->git = path_value(reading, "git");
 	spec->rev = value(reading, "rev");
 	spec->kconfig = path_value(reading, "kconfig");
+	spec->make_args = value(reading, "make_args");
 	spec->arch = value(reading, "arch");
 	spec->append = value(reading, "append");
 	spec->target = value(reading, "target");
@@ -280,6 +284,22 @@ static void resolve_package(struct config *config, const char *text, struct kern
 	free(package);
 }
 
+/* Both halves of DIR@REV may hold an @, so the first one that ends a folder's name counts. */
+static int resolve_revision(struct config *config, const char *text, struct kernel_spec *spec,
+			    struct error *err)
+{
+	for (const char *at = strchr(text, '@'); at; at = strchr(at + 1, '@')) {
+		char *dir = xstrndup(text, (size_t)(at - text));
+
+		spec->git = keep_path(config, NULL, dir);
+		spec->rev = keep(config, at + 1);
+		free(dir);
+		if (dir_exists(spec->git))
+			return 0;
+	}
+	return error_set(err, "\"git:%s\" names no folder and revision; write git:DIR@REV", text);
+}
+
 int config_resolve(struct config *config, const char *word, struct kernel_spec *spec,
 		   struct error *err)
 {
@@ -293,6 +313,8 @@ int config_resolve(struct config *config, const char *word, struct kernel_spec *
 		resolve_package(config, text_after(word, "apt:"), spec);
 		return 0;
 	}
+	if (text_after(word, "git:"))
+		return resolve_revision(config, text_after(word, "git:"), spec, err);
 	spec->image = keep_path(config, NULL, word);
 	if (*word && (!access(spec->image, F_OK) || errno != ENOENT))
 		return 0;
@@ -303,6 +325,6 @@ int config_resolve(struct config *config, const char *word, struct kernel_spec *
 				 word, suggestion.best);
 	return error_set(err,
 			 "no file or configured kernel \"%s\"; give a kernel image, a build "
-			 "directory, a name from kernels.conf or apt:PACKAGE",
+			 "directory, a name from kernels.conf, apt:PACKAGE or git:DIR@REV",
 			 word);
 }

@@ -2,6 +2,7 @@
 
 #include "common/env.h"
 #include "harness/kernels/apt.h"
+#include "harness/kernels/build.h"
 #include "harness/kernels/image.h"
 #include "harness/kernels/load.h"
 
@@ -17,6 +18,8 @@ int kernel_prepare(struct kernel *kernel, const struct kernel_spec *spec, struct
 				 spec->arch);
 	if (spec->apt) {
 		result = apt_prepare(kernel, spec->apt, spec->arch ? &arch : NULL, progress, err);
+	} else if (spec->git) {
+		result = build_prepare(kernel, spec, arch, progress, err);
 	} else if (spec->image) {
 		result = load_path(kernel, spec->image, progress, err);
 		dict_set(&kernel->env, ENV_SOURCE, spec->image);

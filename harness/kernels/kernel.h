@@ -15,6 +15,7 @@ struct kernel_spec {
 	const char *git;
 	const char *rev;
 	const char *kconfig;
+	const char *make_args; /* variables for the kernel's make, between spaces */
 	const char *arch;
 	const char *append;
 	const char *target; /* NULL: "native" without a source, "exact" with one */

@@ -122,7 +122,7 @@ static int fill_entry(const char *dir, void *context, struct error *err)
 	return unpack(dir, file->data, file->length, 0, err);
 }
 
-static void note_config(struct kernel *kernel, const char *dir, const char *name)
+void load_note_config(struct kernel *kernel, const char *dir, const char *name)
 {
 	char *path = path_join(dir, name);
 	struct error ignored;
@@ -166,7 +166,7 @@ static int load_through_cache(struct kernel *kernel, struct mapping *file, struc
 		describe(kernel, &unpacked);
 		kernel->image =
 			cache_file(dir, kernel->arch == ARCH_ARM64 ? ENTRY_UNPACKED : ENTRY_IMAGE);
-		note_config(kernel, dir, ENTRY_CONFIG);
+		load_note_config(kernel, dir, ENTRY_CONFIG);
 	}
 	unmap(&unpacked);
 	free(dir);
@@ -250,7 +250,7 @@ static int load_dir(struct kernel *kernel, const char *dir, struct progress *pro
 			result = load_file(kernel, vmlinux, err);
 		}
 	}
-	note_config(kernel, dir, ".config");
+	load_note_config(kernel, dir, ".config");
 	free(image);
 	free(vmlinux);
 	return result;

@@ -1,0 +1,100 @@
+#include "harness/kernels/kconfig.h"
+
+#include "common/io.h"
+#include "common/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define FILE_MAX_BYTES (4 << 20)
+#define NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_"
+
+extern const char kconfig_builtin[];
+
+static bool is_assignment(const char *line)
+{
+	const char *name = text_after(line, "CONFIG_");
+
+	return name && name[strspn(name, NAME_CHARACTERS)] == '=';
+}
+
+/* Kconfig passes over a line that it does not understand, and builds without the option. */
+static int add_lines(struct strbuf *out, const char *path, const char *text, struct error *err)
+{
+	if (text_after(text, "\xef\xbb\xbf"))
+		text += 3;
+	for (int line = 1; *text; line++) {
+		size_t length;
+
+		text += strspn(text, " \t");
+		length = strcspn(text, "\r\n");
+		if (length && *text != '#' && !is_assignment(text))
+			return error_set(err, "%s:%d: expected CONFIG_NAME=VALUE or a # comment",
+					 path, line);
+		strbuf_add(out, text, length);
+		strbuf_rtrim(out);
+		strbuf_addch(out, '\n');
+		text += length;
+		text += *text == '\r';
+		text += *text == '\n';
+	}
+	return 0;
+}
+
+int kconfig_load(struct kconfig *kconfig, const char *path, struct error *err)
+{
+	struct strbuf file = { 0 };
+	int result = path ? io_read_file(path, &file, FILE_MAX_BYTES, err) : 0;
+	const char *text = strbuf_text(&file);
+
+	if (!result && strlen(text) != file.length)
+		result = error_set(err, "%s is not plain text; unpack it, or save it as UTF-8", path);
+	/* Nobody writes the second by hand: it marks a .config whose comments were stripped. */
+	kconfig->whole = strstr(text, "# Automatically generated") ||
+			 strstr(text, "CONFIG_HAVE_PERF_EVENTS=y");
+	if (!kconfig->whole)
+		strbuf_addstr(&kconfig->text, kconfig_builtin);
+	kconfig->user_offset = kconfig->text.length;
+	if (!result)
+		result = add_lines(&kconfig->text, path, text, err);
+	strbuf_free(&file);
+	return result;
+}
+
+void kconfig_free(struct kconfig *kconfig)
+{
+	strbuf_free(&kconfig->text);
+}
+
+static bool is_honoured(const char *line, const char *name, const char *outcome)
+{
+	bool off = *line == '#' || text_ends_with(line, "=n");
+	char *wanted = off ? xasprintf("\n%s=", name) : xasprintf("\n%s\n", line);
+	bool found = strstr(outcome, wanted);
+
+	free(wanted);
+	return found != off;
+}
+
+void kconfig_list_unmet(const struct kconfig *kconfig, const char *outcome, struct strbuf *out)
+{
+	struct strvec lines = { 0 };
+
+	if (!kconfig->whole)
+		strvec_split(&lines, kconfig->text.data + kconfig->user_offset, "\n");
+	for (size_t i = 0; i < lines.count; i++) {
+		const char *line = lines.items[i];
+		const char *start = line;
+		char *name;
+
+		if (text_after(line, "# CONFIG_") && text_ends_with(line, " is not set"))
+			start += strlen("# ");
+		else if (!is_assignment(line))
+			continue;
+		name = xstrndup(start, strspn(start, NAME_CHARACTERS));
+		if (!is_honoured(line, name, outcome))
+			strbuf_addf(out, " %s", name);
+		free(name);
+	}
+	strvec_free(&lines);
+}
