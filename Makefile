@@ -180,6 +180,16 @@ deb: $(INSTALLABLE) ## build a Debian package
 
 .PHONY: install uninstall deb
 
+# --- Bisecting ---
+
+export GOOD BAD LINUX
+bisect: all ## name the commit; takes GOOD=, BAD=, CASE=, ARGS= and LINUX= (default: ~/linux)
+	@[ -n "$$GOOD" ] && [ -n "$$BAD" ] || \
+		{ echo 'usage: make bisect GOOD=REV BAD=REV [CASE=NAME] [LINUX=DIR]' >&2; exit 2; }
+	$(Q)$(O)/perfcost bisect --git "$${LINUX:-$${KERNEL:-$$HOME/linux}}" --good "$$GOOD" --bad "$$BAD" \
+		$(if $(CONFIG),--config "$$CONFIG") $(if $(CASE),--case "$$CASE") $(ARGS)
+.PHONY: bisect
+
 # --- Testing ---
 
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(O)/tests/%,$(wildcard tests/unit/*$(T)*.c))

@@ -43,6 +43,7 @@ table() {
 		tests   program:xmllint              libxml2-utils       libxml2             libxml2
 		tests   program:man                  man-db              man-db              man-db
 		tests   program:dpkg-shlibdeps       dpkg-dev            -                   -
+		tests   file:/usr/src/linux-source-*.tar.xz linux-source -                  -
 		tests   program:jq                   jq                  jq                  jq
 		tests   program:pgrep                procps              procps-ng           procps-ng
 		tests   file:/usr/share/i18n/locales/de_DE locales       glibc-locale-source glibc

@@ -82,12 +82,7 @@ static void apply_overrides(struct config *config, struct kernel_spec *spec)
 		spec->name = args.name;
 	if (args.target)
 		spec->target = args.target;
-	if (args.append && spec->append) {
-		strvec_pushf(&config->strings, "%s %s", spec->append, args.append);
-		spec->append = config->strings.items[config->strings.count - 1];
-	} else if (args.append) {
-		spec->append = args.append;
-	}
+	config_append(config, spec, args.append);
 	/* The running kernel of a lab host must not be filed with this machine's. */
 	if (!args.name && args.target && !kernel_spec_has_source(spec) &&
 	    config_host(config, args.target))

@@ -61,7 +61,7 @@ static int compile(const struct build *build, const char *out, struct error *err
 {
 	char *src = path_join(build->home, "src");
 	char *logs = path_join(build->home, "logs");
-	char *label = xstrndup(build->commit.id, 12);
+	char *label = xstrndup(build->commit.id, GIT_SHORT_ID);
 	char *log_path = xasprintf("%s/%s-%.8s.log", logs, label, build->kbuild.identity.hex);
 	const struct kbuild_job job = { src, out, log_path, label, build->progress };
 	bool was_busy = false;

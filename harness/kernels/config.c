@@ -64,9 +64,9 @@ static const char *keep(struct config *config, const char *text)
 	return config->strings.items[config->strings.count - 1];
 }
 
-static const char *keep_path(struct config *config, const char *base, const char *path)
+const char *config_keep_path(struct config *config, const char *base, const char *path)
 {
-	char *absolute = path_absolute(base, path);
+	char *absolute = path ? path_absolute(base, path) : NULL;
 	const char *kept = keep(config, absolute);
 
 	free(absolute);
@@ -83,8 +83,7 @@ static const char *path_value(const struct reading *reading, const char *key)
 	const char *path = section_value(reading->section, key);
 	char *base = path_parent(reading->path);
 
-	if (path)
-		path = keep_path(reading->config, base, path);
+	path = config_keep_path(reading->config, base, path);
 	free(base);
 	return path;
 }
@@ -269,6 +268,15 @@ const struct kernel_spec *config_kernel(const struct config *config, const char 
 	return NULL;
 }
 
+void config_append(struct config *config, struct kernel_spec *spec, const char *args)
+{
+	char *joined = args && spec->append ? xasprintf("%s %s", spec->append, args) : NULL;
+
+	if (args)
+		spec->append = keep(config, joined ? joined : args);
+	free(joined);
+}
+
 /* A version may hold a colon too, so only a known architecture is split off. */
 static void resolve_package(struct config *config, const char *text, struct kernel_spec *spec)
 {
@@ -291,7 +299,7 @@ static int resolve_revision(struct config *config, const char *text, struct kern
 	for (const char *at = strchr(text, '@'); at; at = strchr(at + 1, '@')) {
 		char *dir = xstrndup(text, (size_t)(at - text));
 
-		spec->git = keep_path(config, NULL, dir);
+		spec->git = config_keep_path(config, NULL, dir);
 		spec->rev = keep(config, at + 1);
 		free(dir);
 		if (dir_exists(spec->git))
@@ -315,7 +323,7 @@ int config_resolve(struct config *config, const char *word, struct kernel_spec *
 	}
 	if (text_after(word, "git:"))
 		return resolve_revision(config, text_after(word, "git:"), spec, err);
-	spec->image = keep_path(config, NULL, word);
+	spec->image = config_keep_path(config, NULL, word);
 	if (*word && (!access(spec->image, F_OK) || errno != ENOENT))
 		return 0;
 	for (size_t i = 0; i < config->kernel_count; i++)

@@ -44,4 +44,9 @@ const struct kernel_spec *config_kernel(const struct config *config, const char 
 int config_resolve(struct config *config, const char *word, struct kernel_spec *spec,
 		   struct error *err);
 
+/* Adds @args, which may be NULL, to the kernel arguments of @spec. @config owns the result. */
+void config_append(struct config *config, struct kernel_spec *spec, const char *args);
+/* Like path_absolute(), but @config owns the result, and a NULL @path gives NULL. */
+const char *config_keep_path(struct config *config, const char *base, const char *path);
+
 #endif

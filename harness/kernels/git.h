@@ -4,6 +4,9 @@
 
 #include "harness/util/proc.h"
 
+/* The digits of a hash that the kernel cites. */
+#define GIT_SHORT_ID 12
+
 /* Starts zeroed; owns its strings. */
 struct commit {
 	char *id; /* in full */

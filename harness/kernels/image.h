@@ -33,7 +33,7 @@ struct image {
 	char build_id[65];
 };
 
-/* Takes any bytes. The message says what the file is not, and leaves naming it to the caller. */
+/* Takes any bytes. It fails with ERROR_BAD_KERNEL, and leaves naming the file to the caller. */
 int image_parse(struct image *image, const void *data, size_t length, struct error *err);
 
 /* Lays out the segments of an ELF file that image_parse() accepted, as an arm64 Image has them. */

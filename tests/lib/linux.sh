@@ -7,15 +7,15 @@
 unpack_linux() {
 	local folder skipped=()
 
-	for folder in drivers/{gpu/drm/*,net,staging,media,scsi,infiniband,iio,usb,crypto} sound; do
-		skipped+=("--exclude=$folder/*.[ch]")
-	done
-	for folder in alpha arc arm/boot ia64 m68k mips parisc powerpc riscv s390 sh sparc xtensa; do
-		skipped+=("--exclude=linux-source-*/arch/$folder")
+	for folder in drivers/{gpu/drm/amd,net,staging,media,scsi,infiniband,iio} sound \
+		arch/{alpha,arc,ia64,m68k,mips,parisc,powerpc,riscv,s390,sh,sparc,xtensa}; do
+		skipped+=("--exclude=linux-source-[0-9].[0-9]/$folder/*.[chS]")
+		skipped+=("--exclude=linux-source-[0-9].[0-9][0-9]/$folder/*.[chS]")
 	done
 	mkdir "$2"
 	tar -xf "$1" -C "$2" --strip-components=1 --no-same-owner "${skipped[@]}" \
-		--exclude='tools/testing' --exclude='tools/perf' --exclude='Documentation/*/*'
+		--exclude='tools/testing' --exclude='tools/perf' --exclude='Documentation/*/*' \
+		--exclude='*.dts' --exclude='*.dtsi'
 }
 
 # linux_repo: prints the repository's path. Its tag "base" is the unchanged source.

@@ -1,0 +1,150 @@
+#include "harness/bisect/output.h"
+
+#include "common/text.h"
+#include "harness/kernels/git.h"
+#include "harness/util/json.h"
+
+#include <stdlib.h>
+
+static const char *const kind_names[] = {
+	[FINDING_COMMIT] = "commit",	   [FINDING_MERGE] = "merge", [FINDING_HIDDEN] = "hidden",
+	[FINDING_UNDECIDED] = "undecided", [FINDING_CREEP] = "creep",
+};
+
+static json_t *id_of(const struct bisect *bisect, size_t revision)
+{
+	return json_text(bisect->probe.revisions->ids.items[revision]);
+}
+
+static void set_change(json_t *object, const struct change *change)
+{
+	json_object_set_new(object, "old", json_figure(change->old));
+	json_object_set_new(object, "new", json_figure(change->new));
+	json_object_set_new(object, "change_pct", json_figure(change->pct));
+	json_object_set_new(object, "low_pct", json_figure(change->low_pct));
+	json_object_set_new(object, "high_pct", json_figure(change->high_pct));
+}
+
+static void set_culprit(json_t *object, const struct bisect *bisect, size_t revision)
+{
+	const struct revisions *revisions = bisect->probe.revisions;
+	struct commit commit = { 0 };
+	struct error ignored;
+
+	json_object_set_new(object, "id", id_of(bisect, revision));
+	if (!revisions->listed && !git_find_commit(revisions->common.git,
+						   revisions->ids.items[revision], &commit, &ignored))
+		json_object_set_new(object, "subject", json_text(commit.subject));
+	git_commit_free(&commit);
+}
+
+static json_t *range_of(const struct bisect *bisect, struct span suspects)
+{
+	json_t *range = json_array();
+
+	for (size_t i = 0; i < suspects.count; i++)
+		json_array_append_new(range,
+				      id_of(bisect, bisect->search.history->order[suspects.first + i]));
+	return range;
+}
+
+static json_t *changed_functions(const struct difference *difference)
+{
+	json_t *functions = json_array();
+	size_t count;
+	struct tally_pair *pairs =
+		tally_join(&difference->before.functions, &difference->after.functions, &count);
+
+	for (size_t i = 0; i < count; i++) {
+		if (pairs[i].before.cost != pairs[i].after.cost)
+			json_array_append_new(functions,
+					      json_pack("{so so so}", "function",
+							json_text(pairs[i].name), "old",
+							json_figure(pairs[i].before.cost), "new",
+							json_figure(pairs[i].after.cost)));
+	}
+	free(pairs);
+	return functions;
+}
+
+static json_t *finding_object(const struct bisect *bisect, size_t index)
+{
+	const struct finding *finding = &bisect->search.findings[index];
+	const struct account *account = bisect->accounts ? &bisect->accounts[index] : NULL;
+	json_t *object = json_pack("{ss}", "kind", kind_names[finding->kind]);
+
+	if (finding->kind == FINDING_COMMIT || finding->kind == FINDING_MERGE)
+		set_culprit(object, bisect, finding->new);
+	else
+		json_object_set_new(object, "range", range_of(bisect, finding->suspects));
+	json_object_set_new(object, "before", id_of(bisect, finding->old));
+	set_change(object, &finding->change);
+	if (finding->merge != NO_REVISION)
+		json_object_set_new(object, "merge", id_of(bisect, finding->merge));
+	if (account && account->failure)
+		json_object_set_new(object, "explain_error", json_text(account->failure));
+	else if (account)
+		json_object_set_new(object, "functions", changed_functions(&account->difference));
+	return object;
+}
+
+static json_t *findings_array(const struct bisect *bisect, bool creep)
+{
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < bisect->search.count; i++) {
+		if ((bisect->search.findings[i].kind == FINDING_CREEP) == creep)
+			json_array_append_new(array, finding_object(bisect, i));
+	}
+	return array;
+}
+
+static json_t *skips_array(const struct bisect *bisect)
+{
+	const struct probe *probe = &bisect->probe;
+	json_t *array = json_array();
+
+	for (size_t i = 0; i < probe->tried_count; i++) {
+		const char *reason = probe_skip_reason(probe, probe->order[i]);
+
+		if (reason)
+			json_array_append_new(array,
+					      json_pack("{so so}", "id", id_of(bisect, probe->order[i]),
+							"reason", json_text(reason)));
+	}
+	return array;
+}
+
+static json_t *command_line(const struct strvec *command)
+{
+	struct strbuf line = { 0 };
+	json_t *text;
+
+	for (size_t i = 0; i < command->count; i++)
+		strbuf_addf(&line, "%s%s", i ? " " : "", command->items[i]);
+	text = json_text(strbuf_text(&line));
+	strbuf_free(&line);
+	return text;
+}
+
+void bisect_output_json(const struct bisect *bisect, const struct strvec *command,
+			struct strbuf *out)
+{
+	const struct probe *probe = &bisect->probe;
+	json_t *root = json_object();
+
+	json_object_set_new(root, "case", json_text(bisect->case_name));
+	json_object_set_new(root, "unit", json_text(probe_unit(probe)));
+	json_object_set_new(root, "threshold_pct", json_figure(verdict_threshold_pct(&probe->criteria)));
+	json_object_set_new(root, "good", id_of(bisect, GOOD_REVISION));
+	json_object_set_new(root, "bad", id_of(bisect, revisions_bad(probe->revisions)));
+	set_change(root, &bisect->search.ends);
+	json_object_set_new(root, "culprits", findings_array(bisect, false));
+	json_object_set_new(root, "creep", findings_array(bisect, true));
+	json_object_set_new(root, "skipped", skips_array(bisect));
+	json_object_set_new(root, "tried", json_integer((json_int_t)probe->tried_count));
+	json_object_set_new(root, "runs", json_integer((json_int_t)bisect->evidence.runs));
+	json_object_set_new(root, "boots", json_integer((json_int_t)probe->boots));
+	json_object_set_new(root, "command", command_line(command));
+	json_finish(root, out);
+}

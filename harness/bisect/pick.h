@@ -1,0 +1,25 @@
+/* Which revision of a chain to try next. */
+#ifndef HARNESS_BISECT_PICK_H
+#define HARNESS_BISECT_PICK_H
+
+#include "harness/bisect/evidence.h"
+#include "harness/bisect/history.h"
+
+/* Two positions on a chain, with @from before @to. */
+struct stretch {
+	const struct chain *chain;
+	size_t from;
+	size_t to;
+};
+
+/*
+ * Finds a position within @stretch whose revision is known, visiting revisions if there is none.
+ * Sets @position to 0 if there is nothing between the ends, or only what had to be skipped.
+ */
+int pick_middle(const struct history *history, struct evidence *evidence,
+		const struct stretch *stretch, size_t *position, struct error *err);
+
+/* Moves the ends inwards until both are known. With no such pair, they end up equal. */
+int pick_ends(struct evidence *evidence, struct stretch *stretch, struct error *err);
+
+#endif
