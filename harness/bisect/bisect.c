@@ -71,8 +71,8 @@ static int open_notebook(struct probe *probe, const struct strvec *cases, struct
 static int choose_case(struct bisect *bisect, const struct strvec *cases, struct error *err)
 {
 	struct probe *probe = &bisect->probe;
-	const char *known = cases->count == 1 ? cases->items[0] :
-						dict_get(&probe->notebook.notes, "case");
+	const char *known =
+		cases->count == 1 ? cases->items[0] : dict_get(&probe->notebook.notes, "case");
 
 	bisect->case_name = known ? xstrdup(known) : worst_case(probe, cases, err);
 	probe->case_name = bisect->case_name;
@@ -90,18 +90,23 @@ static int refuse(struct bisect *bisect, struct error *err)
 	bisect_format_change(&bisect->probe, ends, &change);
 	bisect->resumable = ends->verdict == VERDICT_INCONCLUSIVE && !criteria->exact;
 	if (change_is_real(ends))
-		error_set(err, "the ends seemed to differ in %s, but further runs did not bear that out",
+		error_set(err,
+			  "the ends seemed to differ in %s, but further runs did not bear that out",
 			  bisect->case_name);
 	else if (bisect->resumable)
-		error_set(err,
-			  "after %zu runs of each, it is not clear that the ends differ in %s:\n%s\n"
-			  "Give a larger --max-runs to go on from here, or use the exact target.",
-			  bisect->max_runs, bisect->case_name, change.data);
+		error_set(
+			err,
+			"after %zu runs of each, it is not clear that the ends differ in %s:\n%s\n"
+			"Give a larger --max-runs to go on from here, or use the exact target.",
+			bisect->max_runs, bisect->case_name, change.data);
 	else if (ends->verdict == VERDICT_INCONCLUSIVE)
-		error_set(err, "%s is too unsteady to say that the ends differ:\n%s\nChoose another case.",
-			  bisect->case_name, change.data);
+		error_set(
+			err,
+			"%s is too unsteady to say that the ends differ:\n%s\nChoose another case.",
+			bisect->case_name, change.data);
 	else if (ends->old == ends->new)
-		error_set(err, "the ends do not differ in %s:\n%s\nChoose other ends or another case.",
+		error_set(err,
+			  "the ends do not differ in %s:\n%s\nChoose other ends or another case.",
 			  bisect->case_name, change.data);
 	else
 		error_set(err,
@@ -137,7 +142,8 @@ static int search(struct bisect *bisect, const struct strvec *cases, struct erro
 	struct probe *probe = &bisect->probe;
 	const struct history *history = &probe->revisions->history;
 
-	bisect->evidence = (struct evidence){ &probe_ops, probe, &probe->criteria, bisect->max_runs };
+	bisect->evidence =
+		(struct evidence){ &probe_ops, probe, &probe->criteria, bisect->max_runs };
 	bisect->search = (struct search){ history, &bisect->evidence };
 	evidence_open(&bisect->evidence, history->count);
 	if (!choose_case(bisect, cases, err) && !search_run(&bisect->search, err))
@@ -145,7 +151,8 @@ static int search(struct bisect *bisect, const struct strvec *cases, struct erro
 	if (err->kind != ERROR_BAD_KERNEL)
 		return -1;
 	/* The ends are tried in order, and the last one tried is the one that failed. */
-	return error_wrap(err, "cannot measure the %s end", probe->tried_count > 1 ? "bad" : "good");
+	return error_wrap(err, "cannot measure the %s end",
+			  probe->tried_count > 1 ? "bad" : "good");
 }
 
 int bisect_run(struct bisect *bisect, const struct strvec *cases, bool explain, struct error *err)

@@ -18,7 +18,11 @@
 #define MEDIAN_GAP 0.954
 #define MEDIAN_ERROR 1.2
 
-enum state { STATE_UNTRIED, STATE_KNOWN, STATE_SKIPPED };
+enum state {
+	STATE_UNTRIED,
+	STATE_KNOWN,
+	STATE_SKIPPED
+};
 
 struct observations {
 	enum state state;
@@ -96,8 +100,8 @@ int evidence_visit(struct evidence *evidence, size_t revision, struct error *err
 static double median_of(const struct observations *runs)
 {
 	double *copy = xcalloc(runs->count, sizeof(*copy));
-	double median = values_median(memcpy(copy, runs->values, runs->count * sizeof(*copy)),
-				      runs->count);
+	double median =
+		values_median(memcpy(copy, runs->values, runs->count * sizeof(*copy)), runs->count);
 
 	free(copy);
 	return median;
@@ -215,8 +219,8 @@ int evidence_side(struct evidence *evidence, size_t old, size_t middle, size_t n
 			return 0;
 		if (runs->count >= SIDE_RUNS_LEAST &&
 		    (runs->count * SIDE_RUNS_SHARE >= evidence->max_runs ||
-		     fabs(offset) >
-			     SIDE_CERTAINTY * MEDIAN_ERROR * noise(evidence) * centre * sqrt(shares)))
+		     fabs(offset) > SIDE_CERTAINTY * MEDIAN_ERROR * noise(evidence) * centre *
+					    sqrt(shares)))
 			return 0;
 		if (add_run(evidence, 2 * weaker->count < runs->count ? weaker : runs, err))
 			return -1;

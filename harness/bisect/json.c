@@ -32,8 +32,9 @@ static void set_culprit(json_t *object, const struct bisect *bisect, size_t revi
 	struct error ignored;
 
 	json_object_set_new(object, "id", id_of(bisect, revision));
-	if (!revisions->listed && !git_find_commit(revisions->common.git,
-						   revisions->ids.items[revision], &commit, &ignored))
+	if (!revisions->listed &&
+	    !git_find_commit(revisions->common.git, revisions->ids.items[revision], &commit,
+			     &ignored))
 		json_object_set_new(object, "subject", json_text(commit.subject));
 	git_commit_free(&commit);
 }
@@ -43,8 +44,8 @@ static json_t *range_of(const struct bisect *bisect, struct span suspects)
 	json_t *range = json_array();
 
 	for (size_t i = 0; i < suspects.count; i++)
-		json_array_append_new(range,
-				      id_of(bisect, bisect->search.history->order[suspects.first + i]));
+		json_array_append_new(
+			range, id_of(bisect, bisect->search.history->order[suspects.first + i]));
 	return range;
 }
 
@@ -108,9 +109,9 @@ static json_t *skips_array(const struct bisect *bisect)
 		const char *reason = probe_skip_reason(probe, probe->order[i]);
 
 		if (reason)
-			json_array_append_new(array,
-					      json_pack("{so so}", "id", id_of(bisect, probe->order[i]),
-							"reason", json_text(reason)));
+			json_array_append_new(array, json_pack("{so so}", "id",
+							       id_of(bisect, probe->order[i]),
+							       "reason", json_text(reason)));
 	}
 	return array;
 }
@@ -135,7 +136,8 @@ void bisect_output_json(const struct bisect *bisect, const struct strvec *comman
 
 	json_object_set_new(root, "case", json_text(bisect->case_name));
 	json_object_set_new(root, "unit", json_text(probe_unit(probe)));
-	json_object_set_new(root, "threshold_pct", json_figure(verdict_threshold_pct(&probe->criteria)));
+	json_object_set_new(root, "threshold_pct",
+			    json_figure(verdict_threshold_pct(&probe->criteria)));
 	json_object_set_new(root, "good", id_of(bisect, GOOD_REVISION));
 	json_object_set_new(root, "bad", id_of(bisect, revisions_bad(probe->revisions)));
 	set_change(root, &bisect->search.ends);

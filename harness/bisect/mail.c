@@ -2,8 +2,8 @@
 
 #include "common/env.h"
 #include "common/text.h"
+#include "common/version.h"
 #include "harness/kernels/git.h"
-#include "harness/version.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -16,12 +16,10 @@ static const struct {
 	const char *label;
 	const char *key;
 } environment[] = {
-	{ "kernel", ENV_RELEASE },	 { "arch", ENV_ARCH },
-	{ "compiler", ENV_COMPILER },	 { "config", ENV_CONFIG_HASH },
-	{ "arguments", ENV_APPEND },	 { "target", ENV_TARGET },
-	{ "machine", ENV_MACHINE },	 { "CPU", ENV_CPU },
-	{ "microcode", ENV_MICROCODE },	 { "governor", ENV_GOVERNOR },
-	{ "tuned", ENV_TUNED },		 { "boot", ENV_RECIPE },
+	{ "kernel", ENV_RELEASE },     { "arch", ENV_ARCH },	    { "compiler", ENV_COMPILER },
+	{ "config", ENV_CONFIG_HASH }, { "arguments", ENV_APPEND }, { "target", ENV_TARGET },
+	{ "machine", ENV_MACHINE },    { "CPU", ENV_CPU },	    { "microcode", ENV_MICROCODE },
+	{ "governor", ENV_GOVERNOR },  { "tuned", ENV_TUNED },	    { "boot", ENV_RECIPE },
 	{ "warnings", ENV_WARNINGS },
 };
 
@@ -86,8 +84,9 @@ static void add_author(const struct bisect *bisect, size_t revision, struct strb
 	struct commit commit = { 0 };
 	struct error ignored;
 
-	if (!revisions->listed && !git_find_commit(revisions->common.git,
-						   revisions->ids.items[revision], &commit, &ignored)) {
+	if (!revisions->listed &&
+	    !git_find_commit(revisions->common.git, revisions->ids.items[revision], &commit,
+			     &ignored)) {
 		char *author = text_printable(commit.author);
 
 		strbuf_addf(out, INDENT "author: %s\n", author);
@@ -124,7 +123,8 @@ static void add_verdict(const struct bisect *bisect, const struct finding *findi
 	case FINDING_MERGE:
 		add_wrapped(out, "",
 			    "%s with this merge. No commit on its branch makes the step alone, so "
-			    "look at the merge's own changes, and at how its two sides meet:", way);
+			    "look at the merge's own changes, and at how its two sides meet:",
+			    way);
 		break;
 	case FINDING_HIDDEN:
 		add_wrapped(out, "", "%s with one of these %zu %ss. Skips hide which:", way, count,
@@ -132,8 +132,10 @@ static void add_verdict(const struct bisect *bisect, const struct finding *findi
 		break;
 	case FINDING_UNDECIDED:
 		if (criteria->exact)
-			add_wrapped(out, "", "%s within these %zu %ss. The case is too unsteady to say where:",
-				    way, count, noun(bisect));
+			add_wrapped(
+				out, "",
+				"%s within these %zu %ss. The case is too unsteady to say where:",
+				way, count, noun(bisect));
 		else
 			add_wrapped(out, "",
 				    "%s within %zu %s%s, but undecided: up to %zu runs of each "
@@ -162,7 +164,8 @@ static void add_account(const struct bisect *bisect, const struct account *accou
 		return;
 	}
 	if (!bisect->probe.criteria.exact)
-		strbuf_addstr(out, "Under QEMU, which sees instructions but not what they cost:\n\n");
+		strbuf_addstr(out,
+			      "Under QEMU, which sees instructions but not what they cost:\n\n");
 	difference_format(&account->difference, out);
 }
 
@@ -213,12 +216,14 @@ static void add_environment(const struct bisect *bisect, struct strbuf *out)
 	const struct probe *probe = &bisect->probe;
 
 	strbuf_addch(out, '\n');
-	add_wrapped(out, "", "perfcost " PERFCOST_VERSION " tried %zu of %zu %ss, in %zu runs. %s "
+	add_wrapped(out, "",
+		    "perfcost " PERFCOST_VERSION " tried %zu of %zu %ss, in %zu runs. %s "
 		    "The environment at the good end:",
 		    probe->tried_count, probe->revisions->history.count, noun(bisect),
 		    bisect->evidence.runs,
-		    probe->criteria.exact ? "Its figures are counted under emulation, not timed." :
-					    "A step's figures are from fresh runs, taken in turns.");
+		    probe->criteria.exact ?
+			    "Its figures are counted under emulation, not timed." :
+			    "A step's figures are from fresh runs, taken in turns.");
 	strbuf_addch(out, '\n');
 	for (size_t i = 0; i < ARRAY_SIZE(environment); i++) {
 		const char *value = probe_env(probe, environment[i].key);

@@ -45,7 +45,8 @@ static size_t next_untried(const struct picker *picker, const struct stretch *st
 	size_t skips = 0;
 
 	for (size_t at = start + 1; at <= stretch->to; at++) {
-		struct stretch *widest = start == stretch->from || at == stretch->to ? &outer : &inner;
+		struct stretch *widest =
+			start == stretch->from || at == stretch->to ? &outer : &inner;
 
 		if (at < stretch->to &&
 		    !evidence_skipped(picker->evidence, picker->chain->revisions[at]))

@@ -86,7 +86,8 @@ static int check_comparable(const struct tried *good, const struct tried *tried,
 	const struct subject *b = &tried->subject;
 
 	if (a->kernel.arch != b->kernel.arch)
-		return error_set(err, "%s is for %s and %s for %s; give kernels of one architecture",
+		return error_set(err,
+				 "%s is for %s and %s for %s; give kernels of one architecture",
 				 good->title, arch_name(a->kernel.arch), tried->title,
 				 arch_name(b->kernel.arch));
 	if (strcmp(target_name(a), target_name(b)))
@@ -108,8 +109,9 @@ const struct subject *probe_subject(struct probe *probe, size_t revision, struct
 	if (subject_open(subject, probe->config, err) ||
 	    (good && good->ready && check_comparable(good, tried, err)))
 		return NULL;
-	conditions = xasprintf("%s\n%s\n%s", dict_get(&subject->kernel.env, ENV_IDENTITY),
-			       target_name(subject), subject->spec.append ? subject->spec.append : "");
+	conditions =
+		xasprintf("%s\n%s\n%s", dict_get(&subject->kernel.env, ENV_IDENTITY),
+			  target_name(subject), subject->spec.append ? subject->spec.append : "");
 	tried->image = hash_text(conditions);
 	tried->ready = true;
 	free(conditions);
@@ -128,8 +130,9 @@ int probe_survey(struct probe *probe, size_t revision, const struct strvec *case
 	if (!subject)
 		return -1;
 	workload.cases = cases;
-	result = subject_measure(subject, &workload, subject->target->exact ? probe->reuse_dir : NULL,
-				 &run, &reused, err);
+	result = subject_measure(subject, &workload,
+				 subject->target->exact ? probe->reuse_dir : NULL, &run, &reused,
+				 err);
 	probe->boots += !reused;
 	if (!result) {
 		run_sort(&run);
@@ -245,7 +248,8 @@ static int make_run(struct probe *probe, size_t revision, const char *key, struc
 		free(value);
 	} else if (!result) {
 		result = error_as(err, ERROR_BAD_KERNEL, "%s %s: %s", probe->case_name,
-				  series && series->status == STATUS_FAILED ? "failed" : "was skipped",
+				  series && series->status == STATUS_FAILED ? "failed" :
+									      "was skipped",
 				  series && series->note ? series->note : "no reason was given");
 	}
 	pool_free(&pool);

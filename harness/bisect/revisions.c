@@ -20,7 +20,8 @@ static size_t enter(struct numbering *numbering, const char *id, size_t number)
 	ENTRY *entered;
 
 	strvec_push(ids, id);
-	hsearch_r((ENTRY){ ids->items[number], (void *)number }, ENTER, &entered, &numbering->table);
+	hsearch_r((ENTRY){ ids->items[number], (void *)number }, ENTER, &entered,
+		  &numbering->table);
 	return number;
 }
 
@@ -53,8 +54,8 @@ static void add_commit(struct numbering *numbering, const char *line)
 static int read_range(struct revisions *revisions, char *good, const char *bad, struct error *err)
 {
 	char *text = git_ask(revisions->common.git,
-			     ARGV("rev-list", "--parents", "--topo-order", "--reverse", bad, "--not",
-				  good, "--"),
+			     ARGV("rev-list", "--parents", "--topo-order", "--reverse", bad,
+				  "--not", good, "--"),
 			     err);
 	struct numbering numbering = { .revisions = revisions };
 	char *rest = text;
@@ -106,7 +107,8 @@ int revisions_from_git(struct revisions *revisions, const char *good, const char
 	if (!git_find_commit(repo, good, &old, err) && !git_find_commit(repo, bad, &new, err))
 		start = find_start(repo, old.id, new.id, err);
 	if (start && strcmp(start, old.id))
-		progress_note(progress, "%s does not descend from %s: starting at their merge base, %.12s",
+		progress_note(progress,
+			      "%s does not descend from %s: starting at their merge base, %.12s",
 			      bad, good, start);
 	if (start)
 		result = read_range(revisions, start, new.id, err);
@@ -138,7 +140,8 @@ int revisions_from_list(struct revisions *revisions, struct config *config,
 		if (config_resolve(config, words->items[i], spec, err))
 			return -1;
 		if (!kernel_spec_has_source(spec))
-			return error_set(err, "\"%s\" is whichever kernel is running; give one to boot",
+			return error_set(err,
+					 "\"%s\" is whichever kernel is running; give one to boot",
 					 words->items[i]);
 		apply_common(config, &revisions->common, spec);
 		strvec_push(&revisions->ids, words->items[i]);

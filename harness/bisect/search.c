@@ -236,7 +236,8 @@ static int name_stretch(const struct scope *scope, struct stretch stretch,
 		 (largest->verdict == VERDICT_SAME || search->count > first ||
 		  (fabs(largest->pct) < scope->threshold_pct && bound_pct < fabs(change.pct)));
 	search->count = first;
-	report(scope, finding_of(scope, spread ? FINDING_CREEP : FINDING_UNDECIDED, stretch, &change));
+	report(scope,
+	       finding_of(scope, spread ? FINDING_CREEP : FINDING_UNDECIDED, stretch, &change));
 	return 0;
 }
 

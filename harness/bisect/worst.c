@@ -39,7 +39,8 @@ static char *choose(const struct probe *probe, const struct comparison *comparis
 	const struct comparison_row *best = largest(comparison, VERDICT_FASTER, -1);
 	const struct comparison_row *worst = largest(comparison, VERDICT_SLOWER, 1);
 
-	/* A few timed runs may only hint at it. The search then measures the ends until it knows. */
+	/* A few timed runs may only hint at it. The search then measures the ends until it knows.
+	 */
 	if (!worst)
 		worst = largest(comparison, VERDICT_INCONCLUSIVE, 1);
 	if (worst) {

@@ -29,8 +29,7 @@ static const struct option_spec options[] = {
 	OPT("baseline", OPTION_TEXT, &args.baseline, "OLD", "the good kernel"),
 	OPT("faster", OPTION_FLAG, &args.faster, NULL,
 	    "look for an improvement: exit 1 if it is faster"),
-	OPT("results", OPTION_TEXT, &args.results, "DIR",
-	    "the store, if OLD is a name in it"),
+	OPT("results", OPTION_TEXT, &args.results, "DIR", "the store, if OLD is a name in it"),
 	PROBING_OPTIONS(args.probing),
 	{ 0 },
 };
@@ -66,7 +65,8 @@ static int open_baseline(struct probing *probing, struct probe *probe, const cha
 		baseline = probe_subject(probe, GOOD_REVISION, err);
 	if (baseline && identity.length &&
 	    !text_equal(identity.data, dict_get(&baseline->kernel.env, ENV_IDENTITY))) {
-		error_set(err, "%s no longer holds the kernel stored as %s; give a copy of its image",
+		error_set(err,
+			  "%s no longer holds the kernel stored as %s; give a copy of its image",
 			  words.items[0], args.baseline);
 		baseline = NULL;
 	}
@@ -94,7 +94,8 @@ static int judge(struct probe *probe, struct evidence *evidence, struct error *e
 	struct question question = { GOOD_REVISION, KERNEL_REVISION, .effort = EFFORT_SETTLE };
 	struct change change;
 
-	if (evidence_visit(evidence, GOOD_REVISION, err) || evidence_skipped(evidence, GOOD_REVISION))
+	if (evidence_visit(evidence, GOOD_REVISION, err) ||
+	    evidence_skipped(evidence, GOOD_REVISION))
 		return error_wrap(err, "cannot measure the baseline");
 	if (evidence_visit(evidence, KERNEL_REVISION, err))
 		return -1;

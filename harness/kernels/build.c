@@ -145,10 +145,11 @@ static int find_home(struct build *build, struct error *err)
 	free(absolute);
 	free(common);
 	if (build->home && strpbrk(build->home, UNSAFE_FOR_MAKE))
-		return error_set(err,
-				 "the kernel's Makefile cannot work in %s, whose path has a space or "
-				 "a special character; set XDG_CACHE_HOME to a plainer one",
-				 build->home);
+		return error_set(
+			err,
+			"the kernel's Makefile cannot work in %s, whose path has a space or "
+			"a special character; set XDG_CACHE_HOME to a plainer one",
+			build->home);
 	return build->home ? 0 : -1;
 }
 
@@ -173,7 +174,8 @@ static int fill_build(const char *entry, void *context, struct error *err)
 static int fill_depth(const char *entry, void *context, struct error *err)
 {
 	const struct build *build = context;
-	char *depth = git_ask(build->repo, ARGV("rev-list", "--count", build->commit.id, "--"), err);
+	char *depth =
+		git_ask(build->repo, ARGV("rev-list", "--count", build->commit.id, "--"), err);
 	char *path = path_join(entry, "depth");
 	int result = depth ? file_write(path, depth, strlen(depth), err) : -1;
 

@@ -23,7 +23,8 @@ enum {
 static const struct section_kind kinds[] = {
 	[KIND_TOP] = { NULL, { "baseline" } },
 	[KIND_KERNEL] = { "kernel",
-			  { "image", "apt", "git", "rev", "kconfig", "make_args", "arch", "append", "target" } },
+			  { "image", "apt", "git", "rev", "kconfig", "make_args", "arch", "append",
+			    "target" } },
 	[KIND_HOST] = { "host", { "ssh", "boot", "install", "reboot", "power_cycle" } },
 	[KIND_EVENTS] = { "events", { "spec" } },
 };

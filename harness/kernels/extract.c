@@ -12,8 +12,9 @@ static int damaged(struct archive *archive, struct error *err)
 {
 	const char *cause = archive_error_string(archive);
 
-	return error_as(err, ERROR_BAD_KERNEL, "the file is truncated or damaged (%s); copy or build it again",
-			 cause ? cause : "it cannot be decompressed");
+	return error_as(err, ERROR_BAD_KERNEL,
+			"the file is truncated or damaged (%s); copy or build it again",
+			cause ? cause : "it cannot be decompressed");
 }
 
 static int read_entry(struct archive *archive, struct strbuf *out, struct error *err)
@@ -25,8 +26,9 @@ static int read_entry(struct archive *archive, struct strbuf *out, struct error 
 		if (interrupt_check(err))
 			return -1;
 		if (out->length + (size_t)got > IMAGE_MAX_BYTES)
-			return error_as(err, ERROR_BAD_KERNEL, "it unpacks to more than the limit of %zu MiB",
-					 IMAGE_MAX_BYTES >> 20);
+			return error_as(err, ERROR_BAD_KERNEL,
+					"it unpacks to more than the limit of %zu MiB",
+					IMAGE_MAX_BYTES >> 20);
 		strbuf_add(out, chunk, (size_t)got);
 	}
 	return got ? damaged(archive, err) : 0;
@@ -96,8 +98,9 @@ static int read_files(struct archive *tar, struct strbuf *image, struct strbuf *
 			return -1;
 	}
 	if (!image->length)
-		return error_as(err, ERROR_BAD_KERNEL, "the package holds no kernel (no /boot/vmlinuz-*); "
-				      "give a versioned linux-image package");
+		return error_as(err, ERROR_BAD_KERNEL,
+				"the package holds no kernel (no /boot/vmlinuz-*); "
+				"give a versioned linux-image package");
 	return 0;
 }
 
@@ -118,7 +121,8 @@ static int find_data(struct archive *ar, size_t total, size_t *offset, size_t *l
 			return 0;
 		break;
 	}
-	return error_as(err, ERROR_BAD_KERNEL, "the package is truncated; download or copy it again");
+	return error_as(err, ERROR_BAD_KERNEL,
+			"the package is truncated; download or copy it again");
 }
 
 int extract_deb(const void *data, size_t length, struct strbuf *image, struct strbuf *config,

@@ -88,7 +88,8 @@ int git_find_commit(const char *repo, const char *rev, struct commit *commit, st
 	commit->id = resolve(repo, rev, err);
 	if (!commit->id)
 		return -1;
-	text = git_ask(repo, ARGV("log", "-1", "--format=%T%n%s%n%an <%ae>", commit->id, "--"), err);
+	text = git_ask(repo, ARGV("log", "-1", "--format=%T%n%s%n%an <%ae>", commit->id, "--"),
+		       err);
 	if (!text)
 		return -1;
 	rest = text;
@@ -114,9 +115,10 @@ int git_export(const char *repo, const char *id, const char *dir, bool recover, 
 	char *setting = xasprintf("GIT_INDEX_FILE=%s/index", dir);
 	char *index_lock = path_join(dir, "index.lock");
 	char *src = path_join(dir, "src");
-	const char *const *read_tree = ARGV("--git-dir", git_dir, "--work-tree", src, "read-tree",
-					    "--reset", "-u", id);
-	const char *const *clean = ARGV("--git-dir", git_dir, "--work-tree", src, "clean", "-qxdff");
+	const char *const *read_tree =
+		ARGV("--git-dir", git_dir, "--work-tree", src, "read-tree", "--reset", "-u", id);
+	const char *const *clean =
+		ARGV("--git-dir", git_dir, "--work-tree", src, "clean", "-qxdff");
 	char *output = NULL;
 	int result;
 

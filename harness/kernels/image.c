@@ -59,7 +59,8 @@ static size_t number(struct bytes file, size_t offset, size_t width)
 
 static int truncated(struct error *err)
 {
-	return error_as(err, ERROR_BAD_KERNEL, "the kernel image is truncated; copy or build it again");
+	return error_as(err, ERROR_BAD_KERNEL,
+			"the kernel image is truncated; copy or build it again");
 }
 
 static bool is_compressed(struct bytes file, size_t at)
@@ -106,7 +107,8 @@ static int find_banner(struct image *image, struct bytes file, struct error *err
 		if (read_banner(image, text))
 			return 0;
 	}
-	return error_as(err, ERROR_BAD_KERNEL,
+	return error_as(
+		err, ERROR_BAD_KERNEL,
 		"not a Linux kernel, or only a part of one: it has no \"Linux version\" banner");
 }
 
@@ -153,17 +155,20 @@ static int parse_elf(struct image *image, struct bytes file, struct error *err)
 	memcpy(&header, file.data, sizeof(header));
 	if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB ||
 	    (header.e_machine != EM_X86_64 && header.e_machine != EM_AARCH64))
-		return error_as(err, ERROR_BAD_KERNEL, "not a kernel for x86-64 or little-endian arm64");
+		return error_as(err, ERROR_BAD_KERNEL,
+				"not a kernel for x86-64 or little-endian arm64");
 	if (!holds(file, header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr)) ||
 	    !holds(file, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr)))
 		return truncated(err);
 	if (!header.e_phnum)
-		return error_as(err, ERROR_BAD_KERNEL, "not a Linux kernel: it is an object file or a module");
+		return error_as(err, ERROR_BAD_KERNEL,
+				"not a Linux kernel: it is an object file or a module");
 	for (size_t i = 0; i < header.e_phnum; i++) {
 		Elf64_Phdr segment = elf_segment(file, &header, i);
 
 		if (segment.p_type == PT_INTERP)
-			return error_as(err, ERROR_BAD_KERNEL, "not a Linux kernel: it is an ordinary program");
+			return error_as(err, ERROR_BAD_KERNEL,
+					"not a Linux kernel: it is an ordinary program");
 		if (!holds(file, segment.p_offset, segment.p_filesz))
 			return truncated(err);
 		if (segment.p_type == PT_NOTE && !image->build_id[0])
@@ -221,7 +226,8 @@ static int parse_bzimage(struct image *image, struct bytes file, struct error *e
 
 	image->format = IMAGE_BZIMAGE;
 	if (number(file, BZIMAGE_PROTOCOL, 2) < BZIMAGE_PROTOCOL_WITH_PAYLOAD)
-		return error_as(err, ERROR_BAD_KERNEL, "the kernel is older than 2.6.26, and so than perf_event");
+		return error_as(err, ERROR_BAD_KERNEL,
+				"the kernel is older than 2.6.26, and so than perf_event");
 	if (read_payload(image, file, ((sectors ? sectors : 4) + 1) * SECTOR_BYTES, BZIMAGE_PAYLOAD,
 			 err))
 		return -1;
@@ -255,9 +261,9 @@ int image_parse(struct image *image, const void *data, size_t length, struct err
 	if (HAS(file, BZIMAGE_MAGIC, "HdrS"))
 		return parse_bzimage(image, file, err);
 	return error_as(err, ERROR_BAD_KERNEL,
-			 "not a Linux kernel%s; give a bzImage, a vmlinux, an arm64 Image, "
-			 "a kernel .deb or a build directory",
-			 length ? "" : " (it is empty)");
+			"not a Linux kernel%s; give a bzImage, a vmlinux, an arm64 Image, "
+			"a kernel .deb or a build directory",
+			length ? "" : " (it is empty)");
 }
 
 int image_flatten(const void *data, size_t length, struct strbuf *out, struct error *err)
@@ -279,7 +285,8 @@ int image_flatten(const void *data, size_t length, struct strbuf *out, struct er
 		place = segment.p_vaddr - base;
 		if (place < out->length || place > IMAGE_MAX_BYTES ||
 		    segment.p_filesz > IMAGE_MAX_BYTES - place)
-			return error_as(err, ERROR_BAD_KERNEL, "its segments do not form an Image; give the Image");
+			return error_as(err, ERROR_BAD_KERNEL,
+					"its segments do not form an Image; give the Image");
 		while (out->length < place)
 			strbuf_add(out, zeros, MIN(sizeof(zeros), place - out->length));
 		strbuf_add(out, file.data + segment.p_offset, segment.p_filesz);

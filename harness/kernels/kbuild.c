@@ -183,7 +183,8 @@ static int build_failed(struct session *session, int status, struct error *err)
 	}
 	if (fix)
 		return error_set(err, "this machine cannot build %s: %s\n%s\nThe log is %s",
-				 job->label, fix, proc_tail(errors, LOG_LINES_SHOWN), job->log_path);
+				 job->label, fix, proc_tail(errors, LOG_LINES_SHOWN),
+				 job->log_path);
 	return error_as(err, ERROR_BAD_KERNEL, "%s does not build:\n%s\nThe log is %s", job->label,
 			proc_tail(errors, LOG_LINES_SHOWN), job->log_path);
 }
@@ -256,9 +257,10 @@ static void warn_of_unmet(const struct session *session, const char *dot_config)
 	if (!io_read_file(dot_config, &outcome, CONFIG_MAX_BYTES, &ignored))
 		kconfig_list_unmet(&session->kbuild->kconfig, strbuf_text(&outcome), &unmet);
 	if (unmet.length)
-		progress_note(session->job->progress,
-			      "warning: %s does not take%s from the kconfig; add what it depends on",
-			      session->job->label, unmet.data);
+		progress_note(
+			session->job->progress,
+			"warning: %s does not take%s from the kconfig; add what it depends on",
+			session->job->label, unmet.data);
 	strbuf_free(&outcome);
 	strbuf_free(&unmet);
 }
@@ -332,7 +334,8 @@ static int recover_file(const char *path, const struct stat *st, int type, struc
 		return 0;
 	target = xasprintf("%.*s%.*s", walk->base, path, stem - 1, name + 1);
 	depfile = xasprintf("%.*s.d", walk->base + stem, path);
-	if (file_exists(depfile) || (!stat(target, &made) && is_later(&made.st_mtim, &st->st_mtim))) {
+	if (file_exists(depfile) ||
+	    (!stat(target, &made) && is_later(&made.st_mtim, &st->st_mtim))) {
 		unlink(target);
 		unlink(path);
 	}

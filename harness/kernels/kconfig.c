@@ -48,7 +48,8 @@ int kconfig_load(struct kconfig *kconfig, const char *path, struct error *err)
 	const char *text = strbuf_text(&file);
 
 	if (!result && strlen(text) != file.length)
-		result = error_set(err, "%s is not plain text; unpack it, or save it as UTF-8", path);
+		result = error_set(err, "%s is not plain text; unpack it, or save it as UTF-8",
+				   path);
 	/* Nobody writes the second by hand: it marks a .config whose comments were stripped. */
 	kconfig->whole = strstr(text, "# Automatically generated") ||
 			 strstr(text, "CONFIG_HAVE_PERF_EVENTS=y");

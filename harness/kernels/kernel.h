@@ -40,7 +40,8 @@ struct kernel {
 
 /*
  * Downloads, builds and unpacks as needed, into the cache. A revision that does not build, or a
- * file that is no kernel, fails with ERROR_BAD_KERNEL. The caller frees @kernel, after a failure too.
+ * file that is no kernel, fails with ERROR_BAD_KERNEL. The caller frees @kernel, after a failure
+ * too.
  */
 int kernel_prepare(struct kernel *kernel, const struct kernel_spec *spec, struct progress *progress,
 		   struct error *err);

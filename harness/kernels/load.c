@@ -106,8 +106,9 @@ static int unpack(const char *dir, const char *data, size_t length, int layers, 
 	if (is_unpacked(&image))
 		return put(dir, ENTRY_UNPACKED, data, length, err);
 	if (layers == LAYERS_MAX)
-		return error_as(err, ERROR_BAD_KERNEL, "not a Linux kernel: it is packed more than %d times over",
-				 LAYERS_MAX);
+		return error_as(err, ERROR_BAD_KERNEL,
+				"not a Linux kernel: it is packed more than %d times over",
+				LAYERS_MAX);
 	result = peel(dir, &image, data, length, &inner, err);
 	if (!result)
 		result = unpack(dir, inner.data, inner.length, layers + 1, err);

@@ -151,8 +151,10 @@ static struct score simulate(size_t trials, double step, double noise, double ou
 		world->outlier_chance = outlier_chance;
 		found = run_search(world);
 		for (size_t i = 0; i < world->search.count; i++) {
-			right |= found[i].kind == FINDING_COMMIT && found[i].new == culprit && step != 0;
-			wrong |= found[i].kind == FINDING_COMMIT && (found[i].new != culprit || step == 0);
+			right |= found[i].kind == FINDING_COMMIT &&
+				 found[i].new == culprit &&step != 0;
+			wrong |= found[i].kind == FINDING_COMMIT &&
+				 (found[i].new != culprit || step == 0);
 		}
 		score.right += right;
 		score.wrong += wrong;
