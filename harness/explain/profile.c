@@ -80,6 +80,42 @@ static void charge(struct walk *walk, double cost)
 	walk->profile->total += cost;
 }
 
+static bool is_retried(const struct addresses *trace, size_t index)
+{
+	for (size_t i = index + 1; i < trace->count; i++) {
+		if (!address_in_kernel(trace->items[i]))
+			return trace->items[i] == trace->items[index];
+	}
+	return false;
+}
+
+static bool has_faulted(const struct addresses *trace, size_t index, struct symbols *symbols)
+{
+	uint64_t address = trace->items[index];
+	const char *next;
+
+	if (index + 1 == trace->count)
+		return false;
+	next = symbols_find(symbols, trace->items[index + 1])->name;
+	if (!strcmp(next, symbols_find(symbols, address)->name))
+		return false;
+	if (!strcmp(next, "asm_exc_page_fault") || !strcmp(next, "page_fault"))
+		return true;
+	/* On arm64 a system call enters there too, but comes back to the instruction after. */
+	return !strcmp(next, "vectors") && (address_in_kernel(address) || is_retried(trace, index));
+}
+
+void profile_drop_faults(struct addresses *trace, struct symbols *symbols)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < trace->count; i++) {
+		if (!has_faulted(trace, i, symbols))
+			trace->items[kept++] = trace->items[i];
+	}
+	trace->count = kept;
+}
+
 /*
  * Addresses alone tell enough: reaching a function's first instruction is a call, and
  * reaching the middle of a function on the stack is a return. That holds through tail

@@ -21,6 +21,8 @@ struct profile {
 	struct strvec notes; /* sentences that a reader needs */
 };
 
+/* Removes each instruction that faulted. It runs again, and the guest's clock counts it once. */
+void profile_drop_faults(struct addresses *trace, struct symbols *symbols);
 /* Adds the instructions of @trace, in the order executed, and works out who called whom. */
 void profile_add_trace(struct profile *profile, const struct addresses *trace,
 		       struct symbols *symbols);

@@ -94,6 +94,8 @@ int stepping_profile(const struct subject *subject, struct plan *plan, bool line
 	stepping.ask_names = !stepping.symbols.count;
 	if (!result)
 		result = visit_guest(subject, plan, &stepping, err);
+	if (!result)
+		profile_drop_faults(&stepping.trace, &stepping.symbols);
 	if (!result && lines)
 		result = lines_add_trace(profile, kernel, &stepping.trace, &stepping.symbols, err);
 	if (!result) {

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define STEPS_PER_STATUS 100
+#define CREEP_STEPS_MAX 5000
 #define STEPS_SLACK 50000
 
 struct tracer {
@@ -18,6 +19,7 @@ struct tracer {
 	struct addresses edges; /* each instruction that opens or closes a window */
 	struct addresses *trace;
 	size_t expected; /* the case's figure */
+	bool creeping;
 };
 
 static void read_addresses(const struct binary *binary, const char *section, struct addresses *list)
@@ -53,13 +55,44 @@ static int read_microbench(struct tracer *tracer, enum arch arch, struct error *
 	return result;
 }
 
-static bool at_edge(const struct tracer *tracer)
+static bool is_at(const struct tracer *tracer, const struct addresses *places)
 {
-	for (size_t i = 0; i < tracer->edges.count; i++) {
-		if (tracer->edges.items[i] == tracer->gdb.pc)
+	for (size_t i = 0; i < places->count; i++) {
+		if (places->items[i] == tracer->gdb.pc)
 			return true;
 	}
 	return false;
+}
+
+static bool at_edge(const struct tracer *tracer)
+{
+	return is_at(tracer, &tracer->edges);
+}
+
+/*
+ * At a breakpoint QEMU moves the guest's clock on to its next timer, and a call that
+ * enters the scheduler then takes another path. Steps do not, so after a sample that
+ * missed the figure, we creep up to the next one if it is near.
+ */
+static int advance(struct tracer *tracer, const struct addresses *stops, struct error *err)
+{
+	for (int steps = 0; tracer->creeping && steps < CREEP_STEPS_MAX; steps++) {
+		if (gdb_step(&tracer->gdb, err))
+			return -1;
+		if (is_at(tracer, stops))
+			return 0;
+	}
+	tracer->creeping = false;
+	return gdb_run_to(&tracer->gdb, stops, err);
+}
+
+/* The kernel has just run the case without us, so a hang is of our making. */
+static int blame_sleep(struct error *err)
+{
+	if (err->kind == ERROR_BAD_KERNEL)
+		return error_skip(err,
+				  "the call sleeps until an interrupt, so it cannot be stepped");
+	return -1;
 }
 
 /* From the edge that opens a window, which counts, to just after the one that closes it. */
@@ -79,8 +112,9 @@ static int step_window(struct tracer *tracer, struct error *err)
 					trace->count, tracer->expected);
 		addresses_push(trace, tracer->gdb.pc);
 		if (gdb_step(&tracer->gdb, err))
-			return -1;
+			return blame_sleep(err);
 	} while (tracer->gdb.pc && !at_edge(tracer));
+	tracer->creeping = trace->count != tracer->expected;
 	return gdb_step(&tracer->gdb, err);
 }
 
@@ -101,8 +135,9 @@ static int follow_sample(struct tracer *tracer, struct error *err)
 	addresses_push(&stops, tracer->marks.items[TRACE_MARK_END]);
 	addresses_free(tracer->trace);
 	do
-		result = gdb_run_to(&tracer->gdb, &stops, err);
+		result = advance(tracer, &stops, err);
 	while (!result && at_edge(tracer) && !(result = step_window(tracer, err)));
+	tracer->creeping &= tracer->gdb.argument != 0;
 	addresses_free(&stops);
 	return result;
 }
@@ -136,7 +171,7 @@ static int follow_job(struct tracer *tracer, bool ask_names, struct error *err)
 	struct gdb *gdb = &tracer->gdb;
 
 	for (;;) {
-		if (gdb_run_to(gdb, &stops, err))
+		if (advance(tracer, &stops, err))
 			return -1;
 		if (gdb->pc != tracer->marks.items[TRACE_MARK_BEGIN])
 			break;

@@ -155,6 +155,11 @@ static int check_progress(struct guest *guest, struct error *err)
 	if (io_now_seconds() - clocks->checked_at < POLL_SECONDS / 2)
 		return 0;
 	watchdog_check(&guest->watchdog);
+	if (guest->touched) {
+		guest->progress_at = clocks->busy_seconds;
+		guest->watchdog.idle_seconds = 0;
+		guest->touched = false;
+	}
 	if (guest->model->kvm && !guest->heard)
 		limit *= KVM_SILENCE_SHARE;
 	if (clocks->busy_seconds - guest->progress_at > limit)
@@ -169,8 +174,7 @@ static int check_progress(struct guest *guest, struct error *err)
 
 void guest_touch(struct guest *guest)
 {
-	guest->progress_at = guest->watchdog.busy_seconds;
-	guest->watchdog.idle_seconds = 0;
+	guest->touched = true;
 }
 
 static int take_output(struct guest *guest, const struct strbuf *output, struct error *err)

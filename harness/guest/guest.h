@@ -21,6 +21,7 @@ struct guest {
 	struct watchdog watchdog;
 	double patience_seconds;
 	double progress_at; /* on the watchdog's busy clock */
+	bool touched; /* there was progress since the watchdog was last read */
 	bool heard;
 };
 

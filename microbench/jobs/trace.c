@@ -20,6 +20,7 @@ static struct findings {
 	double measured;
 	double traced;
 	bool steady;
+	int attempts;
 } * shared;
 
 /* The comments in the assembly differ, so that the compiler cannot merge the marks. */
@@ -57,10 +58,10 @@ static void note_figure(struct samples *samples)
 	shared->steady = result.status == STATUS_OK;
 }
 
-static bool wants_another(int attempts)
+static bool wants_another(void)
 {
-	return !attempts ||
-	       (shared->steady && shared->traced != shared->measured && attempts < ATTEMPTS);
+	return !shared->attempts || (shared->steady && shared->traced != shared->measured &&
+				     shared->attempts < ATTEMPTS);
 }
 
 static int marked_sample(const struct bench *bench, struct trial *trial, struct error *err)
@@ -71,8 +72,9 @@ static int marked_sample(const struct bench *bench, struct trial *trial, struct 
 	allocator_prepare(bench, trial);
 	marks[TRACE_MARK_BEGIN]((uintptr_t)shared->measured);
 	result = bench->sample(trial, &value, err);
-	marks[TRACE_MARK_END](0);
 	shared->traced = value;
+	shared->attempts++;
+	marks[TRACE_MARK_END](!result && wants_another() && !trial->cold && !bench->needs_keepers);
 	return result;
 }
 
@@ -81,11 +83,13 @@ static int trace_warm(const struct bench *bench, struct trial *trial, struct sam
 {
 	if (trial->fixed_samples ||
 	    strcmp(bench_unit(bench, &trial->id, &trial->timer), "insns") != 0)
-		return error_skip(err, "it is no single timed call, so there is nothing to step");
+		return error_skip(
+			err,
+			"it is not one call counted in instructions, so there is nothing to step");
 	if (sampler_run(bench, trial, samples, err))
 		return -1;
 	note_figure(samples);
-	for (int attempts = 0; wants_another(attempts); attempts++) {
+	while (wants_another()) {
 		if (marked_sample(bench, trial, err))
 			return -1;
 	}
@@ -108,7 +112,7 @@ static const struct outcome *trace_case(struct driver *driver, const char *name)
 		return driver_round(driver, name, trace_warm);
 	if (!driver_round(driver, name, sampler_run)->failed)
 		note_figure(&driver->outcome->samples);
-	for (int attempts = 0; !driver->outcome->failed && wants_another(attempts); attempts++)
+	while (!driver->outcome->failed && wants_another())
 		driver_round(driver, name, trace_cold);
 	return driver->outcome;
 }

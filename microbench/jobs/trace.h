@@ -17,7 +17,7 @@
 /* Functions that do nothing, for breakpoints. */
 enum trace_mark {
 	TRACE_MARK_BEGIN, /* its argument is the case's figure */
-	TRACE_MARK_END,
+	TRACE_MARK_END, /* its argument is 1 if another sample follows without a sleep */
 	/* Its argument points to a count and room for addresses, to fill in with those to name. */
 	TRACE_MARK_SYMBOLS,
 	TRACE_MARK_COUNT,
