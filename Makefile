@@ -164,10 +164,10 @@ export PREFIX DESTDIR
 INSTALLABLE := all $(O)/perfcost.1 $(O)/perfcost.bash
 
 $(O)/perfcost.1: $(O)/perfcost
-	$(Q)$< manual >$@
+	$(Q)rm -f $@ && $< manual >$@
 
 $(O)/perfcost.bash: $(O)/perfcost
-	$(Q)$< completion >$@
+	$(Q)rm -f $@ && $< completion >$@
 
 install: $(INSTALLABLE) ## install under PREFIX= (/usr/local), staged in DESTDIR=
 	$(Q)scripts/install.sh install $(O)
