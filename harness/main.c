@@ -2,6 +2,7 @@
 #include "common/text.h"
 #include "common/version.h"
 #include "harness/command.h"
+#include "harness/targets/target.h"
 #include "harness/util/interrupt.h"
 
 #include <fcntl.h>
@@ -174,6 +175,7 @@ int main(int argc, char **argv)
 	interrupt_install();
 	progress_open(&progress, stderr);
 	status = dispatch(argv + 1, &error_status, &progress, &err);
+	target_release_all();
 	progress_clear(&progress);
 	if (status < 0 || check_stdout(&err)) {
 		progress_note(&progress, "perfcost: %s", err.text);

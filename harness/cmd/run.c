@@ -42,6 +42,8 @@ static const struct option_spec options[] = {
 	OPT("clock", OPTION_CHOICE, &args.request.workload.clock, "ticks|cycles|ns",
 	    "what times a window (default: ticks)"),
 	OPT("cpu", OPTION_INT, &args.request.cpu, "N", "measure on this CPU", 0, 8191),
+	OPT("tune", OPTION_FLAG, &args.request.tune, NULL,
+	    "fix the governor, turbo and NMI watchdog while measuring"),
 	OPT("raw", OPTION_FLAG, &args.request.workload.raw, NULL,
 	    "keep every sample, in samples.csv"),
 	OPT("fresh", OPTION_FLAG, &args.request.fresh, NULL,

@@ -11,6 +11,8 @@
 #include <unistd.h>
 
 #define DEFAULT_PATH "kernels.conf"
+#define BOOT_TIMEOUT_SECONDS 600
+#define BOOT_TIMEOUT_SECONDS_MAX 86400
 
 enum {
 	KIND_TOP,
@@ -25,7 +27,7 @@ static const struct section_kind kinds[] = {
 	[KIND_KERNEL] = { "kernel",
 			  { "image", "apt", "git", "rev", "kconfig", "make_args", "arch", "append",
 			    "target" } },
-	[KIND_HOST] = { "host", { "ssh", "boot", "install", "reboot", "power_cycle" } },
+	[KIND_HOST] = { "host", { "ssh", "ssh_config", "boot", "initrd", "install", "reboot", "power_cycle", "boot_timeout" } },
 	[KIND_EVENTS] = { "events", { "spec" } },
 };
 
@@ -158,10 +160,31 @@ static int add_kernel(const struct reading *reading)
 	return check_source(reading, spec) ? -1 : check_target(reading, spec);
 }
 
+static int check_boot(const struct reading *reading, struct host_spec *host)
+{
+	const char *timeout = section_value(reading->section, "boot_timeout");
+	uint64_t seconds = BOOT_TIMEOUT_SECONDS;
+
+	if (timeout &&
+	    (!text_to_u64(timeout, &seconds) || !seconds || seconds > BOOT_TIMEOUT_SECONDS_MAX))
+		return mistake(reading, "boot_timeout", "\"%s\" is not a number of seconds from 1 to %d",
+			       timeout, BOOT_TIMEOUT_SECONDS_MAX);
+	host->boot_timeout_seconds = (unsigned int)seconds;
+	if (host->boot && strcmp(host->boot, "kexec"))
+		return mistake(reading, "boot",
+			       "unknown boot \"%s\"; use \"kexec\", or give install and reboot commands",
+			       host->boot);
+	if (!host->boot && !host->install != !host->reboot)
+		return mistake(reading, host->install ? "install" : "reboot",
+			       "install and reboot go together; add the other, or boot = \"kexec\"");
+	return 0;
+}
+
 static int add_host(const struct reading *reading)
 {
 	struct config *config = reading->config;
 	struct host_spec *host = ARRAY_PUSH(config->hosts, config->host_count);
+	char *base = path_parent(reading->path);
 
 	host->name = keep(config, reading->section->title);
 	host->ssh = value(reading, "ssh");
@@ -169,11 +192,19 @@ static int add_host(const struct reading *reading)
 	host->install = value(reading, "install");
 	host->reboot = value(reading, "reboot");
 	host->power_cycle = value(reading, "power_cycle");
+	host->ssh_config = path_value(reading, "ssh_config");
+	host->initrd = value(reading, "initrd");
+	host->base_dir = keep(config, base);
+	free(base);
 	if (is_builtin_target(host->name))
 		return mistake(reading, NULL, "a built-in target has that name; choose another");
 	if (!host->ssh)
 		return mistake(reading, NULL, "it has no address; add ssh = \"USER@HOST\"");
-	return 0;
+	if (*host->ssh == '-' || strpbrk(host->ssh, " \t\n"))
+		return mistake(reading, "ssh",
+			       "\"%s\" is not one destination; put options in ~/.ssh/config, or write ssh://USER@HOST:PORT",
+			       host->ssh);
+	return check_boot(reading, host);
 }
 
 static int add_events(const struct reading *reading)

@@ -13,7 +13,17 @@ struct host_spec {
 	const char *install;
 	const char *reboot;
 	const char *power_cycle;
+	const char *ssh_config;
+	const char *initrd; /* a path on the host */
+	const char *base_dir; /* of the config file */
+	unsigned int boot_timeout_seconds;
 };
+
+/* No other host is ever rebooted. */
+static inline bool host_spec_boots(const struct host_spec *host)
+{
+	return host->boot || host->reboot;
+}
 
 /* Owns the strings that its specs point to. */
 struct config {

@@ -2,6 +2,7 @@
 
 #include "common/env.h"
 #include "common/io.h"
+#include "common/tune.h"
 #include "harness/store/stamp.h"
 #include "harness/sweep/collect.h"
 #include "harness/sweep/reuse.h"
@@ -25,6 +26,11 @@ int subject_find_target(struct subject *subject, const struct config *config, st
 		return error_set(
 			err,
 			"the target \"%s\" measures the running kernel and cannot boot another; use the target exact or kvm, or a lab host",
+			name);
+	if (has_source && subject->host && !host_spec_boots(subject->host))
+		return error_set(
+			err,
+			"the host \"%s\" is not configured to boot, so only its running kernel can be measured; add boot = \"kexec\", or install and reboot commands",
 			name);
 	if (!has_source && !subject->target->running)
 		return error_set(
@@ -93,6 +99,26 @@ static void keep_console_log(const struct subject *subject, const char *dir, str
 	free(log);
 }
 
+/* A lab host is tuned at its own end, and no setting moves a count of instructions. */
+static int run_tuned(const struct target *target, const struct visit *visit, struct error *err)
+{
+	struct tuning tuning = { 0 };
+	struct error later;
+	int result;
+
+	if (visit->host || target->exact)
+		return target->run(visit, err);
+	if (visit->tune ? tune_apply(&tuning, err) : tune_recover(err))
+		return -1;
+	if (visit->tune)
+		dict_set(&visit->stream->env, ENV_TUNED, tuning.summary);
+	result = target->run(visit, err);
+	/* The figures stand, but the user must hear of a setting that is left changed. */
+	if (tune_restore(&tuning, &later))
+		progress_note(visit->progress, "perfcost: %s", later.text);
+	return result;
+}
+
 static int visit_in(const struct subject *subject, const char *dir, struct plan *plan,
 		    struct stream *stream, struct error *err)
 {
@@ -101,7 +127,7 @@ static int visit_in(const struct subject *subject, const char *dir, struct plan 
 	visit.dir = dir;
 	visit.plan = plan;
 	visit.stream = stream;
-	if (!subject->target->run(&visit, err))
+	if (!run_tuned(subject->target, &visit, err))
 		return 0;
 	if (err->kind != ERROR_INTERRUPTED)
 		keep_console_log(subject, dir, err);

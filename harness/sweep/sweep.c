@@ -179,11 +179,12 @@ static void open_journal(struct sweep *sweep)
 	struct strbuf key = { 0 };
 	bool needed = false;
 
-	strbuf_addf(&key, "%s\n%d\n", store, request->runs);
+	strbuf_addf(&key, "%s\n%d %d %d\n", store, request->runs, request->cpu, request->tune);
 	for (size_t i = 0; i < request->kernel_count; i++) {
 		const struct subject *subject = &sweep->subjects[i];
 
-		strbuf_addf(&key, "%s\n", subject_name(subject));
+		strbuf_addf(&key, "%s %s\n", subject_name(subject),
+			    subject->host ? subject->host->ssh : "");
 		needed |= subject->target && !subject->target->exact &&
 			  kernel_spec_has_source(&subject->spec);
 	}

@@ -1,6 +1,7 @@
 #include "harness/sweep/workers.h"
 
 #include "common/io.h"
+#include "harness/targets/target.h"
 #include "harness/util/interrupt.h"
 
 #include <signal.h>
@@ -27,6 +28,7 @@ static pid_t start(const struct workers *workers, size_t index)
 	}
 	if (getppid() == parent)
 		workers->task(workers->context, index);
+	target_release_all();
 	_exit(0);
 }
 

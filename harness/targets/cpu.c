@@ -36,7 +36,12 @@ static int layout_open(struct layout *layout, const char *root, struct error *er
 	setenv("HWLOC_PLUGINS_PATH", "/nonexistent", 0);
 	if (root)
 		setenv("HWLOC_FSROOT", root, 1);
-	failed = hwloc_topology_init(&layout->topology) || hwloc_topology_load(layout->topology);
+	failed = hwloc_topology_init(&layout->topology);
+	/* CPUID would describe this machine's cores, not those of the copy. */
+	if (!failed && root)
+		hwloc_topology_set_components(layout->topology,
+					      HWLOC_TOPOLOGY_COMPONENTS_FLAG_BLACKLIST, "x86");
+	failed = failed || hwloc_topology_load(layout->topology);
 	if (root)
 		unsetenv("HWLOC_FSROOT");
 	if (failed)

@@ -52,6 +52,16 @@ int target_find(const char *name, const struct config *config, const struct targ
 	return unknown_target(name, config, err);
 }
 
+void target_release_all(void)
+{
+	for (size_t i = 0; i < REGISTRY_COUNT(targets); i++) {
+		const struct target *target = REGISTRY_AT(targets, i);
+
+		if (target->release)
+			target->release();
+	}
+}
+
 /* Beside the program in a build folder, or under libexec once installed. */
 static char *find_microbench(const char *name)
 {

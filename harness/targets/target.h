@@ -35,6 +35,8 @@ struct target {
 	 * with ERROR_BAD_KERNEL. It leaves no process behind.
 	 */
 	int (*run)(const struct visit *visit, struct error *err);
+	/* Lets go of what this process has kept from one visit to the next. May be NULL. */
+	void (*release)(void);
 };
 
 #define TARGET(object) REGISTER(targets, object)
@@ -42,6 +44,9 @@ struct target {
 /* A built-in target, or for the name of a host in @config the target "host" and that host. */
 int target_find(const char *name, const struct config *config, const struct target **target,
 		const struct host_spec **host, struct error *err);
+
+/* Every process that may have made a visit calls this before it ends. */
+void target_release_all(void);
 
 /* The static microbench for @arch, found from this program's place. The caller frees it. */
 char *target_microbench(enum arch arch, struct error *err);

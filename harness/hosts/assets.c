@@ -1,0 +1,7 @@
+#include "harness/hosts/assets.h"
+
+#include "harness/util/embed.h"
+
+EMBED(script_attend, "harness/hosts/assets/attend.sh");
+EMBED(script_kexec_load, "harness/hosts/assets/kexec-load.sh");
+EMBED(script_kexec_start, "harness/hosts/assets/kexec-start.sh");

@@ -1,0 +1,9 @@
+/* The shell scripts that run on a lab host. */
+#ifndef HARNESS_HOSTS_ASSETS_H
+#define HARNESS_HOSTS_ASSETS_H
+
+extern const char script_attend[];
+extern const char script_kexec_load[];
+extern const char script_kexec_start[];
+
+#endif

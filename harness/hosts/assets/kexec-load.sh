@@ -1,0 +1,21 @@
+# shellcheck shell=sh
+# Runs on a lab host, and loads a kernel for kexec.
+
+PATH=$PATH:/usr/local/sbin:/usr/sbin:/sbin
+if [ "$(id -u)" -ne 0 ]; then
+	echo 'kexec needs root; log in as root, as in ssh = "root@HOST"' >&2
+	exit 1
+fi
+if ! command -v kexec >/dev/null; then
+	echo 'kexec is not installed there; install the package kexec-tools' >&2
+	exit 1
+fi
+set -- --kexec-syscall-auto --load "$PERFCOST_IMAGE" --command-line="$PERFCOST_CMDLINE"
+if [ -n "$PERFCOST_INITRD" ]; then
+	exec kexec "$@" --initrd="$PERFCOST_INITRD"
+fi
+for initrd in "/boot/initrd.img-$PERFCOST_RELEASE" "/boot/initramfs-$PERFCOST_RELEASE.img" \
+	"/boot/initrd-$PERFCOST_RELEASE"; do
+	[ ! -f "$initrd" ] || exec kexec "$@" --initrd="$initrd"
+done
+exec kexec "$@"
