@@ -44,6 +44,8 @@ table() {
 		tests   program:man                  man-db              man-db              man-db
 		tests   program:dpkg-shlibdeps       dpkg-dev            -                   -
 		tests   file:/usr/src/linux-source-*.tar.xz linux-source -                  -
+		tests   program:sshd                 openssh-server      openssh-server      openssh
+		tests   program:parallel             parallel            parallel            parallel
 		tests   program:jq                   jq                  jq                  jq
 		tests   program:pgrep                procps              procps-ng           procps-ng
 		tests   file:/usr/share/i18n/locales/de_DE locales       glibc-locale-source glibc

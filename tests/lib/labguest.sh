@@ -49,7 +49,7 @@ add_modules() {
 	if [ ! -d "$dir" ]; then
 		mkdir -p "$dir.new"
 		dpkg-deb --fsys-tarfile "$package" |
-			tar -x -C "$dir.new" --wildcards '*/virtio*.ko*' '*failover.ko*'
+			tar -x -C "$dir.new" --wildcards '*/drivers/virtio/*' '*/virtio_net.ko*' '*failover.ko*'
 		find "$dir.new" -name '*.xz' -exec xz -df {} +
 		mv "$dir.new" "$dir"
 	fi
@@ -64,10 +64,9 @@ write_init() {
 		mount -t proc proc /proc
 		mount -t sysfs sysfs /sys
 		mount -t devtmpfs dev /dev
-		for module in virtio virtio_ring virtio_pci_modern_dev virtio_pci_legacy_dev virtio_pci \
-			failover net_failover virtio_net; do
-			find "/lib/modules/$(uname -r)" -name $module.ko -exec insmod {} \;
-		done
+		depmod
+		modprobe virtio_pci
+		modprobe virtio_net
 		ip address add 10.0.2.15/24 dev eth0
 		ip link set eth0 up
 		echo "lab guest runs $(uname -r)"
@@ -121,6 +120,7 @@ start_guest() {
 	trap '[ $? -eq 0 ] || tail -n 30 console.log; kill "$GUEST_PID"; wait "$GUEST_PID"' EXIT
 	within 300 grep -Eq 'lab guest runs|Kernel panic' console.log
 	lacks console.log 'Kernel panic'
+	lacks console.log "can't find device"
 	within 60 on_guest true
 }
 
