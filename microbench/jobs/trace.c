@@ -20,6 +20,7 @@ static struct findings {
 	double measured;
 	double traced;
 	bool steady;
+	bool stuck; /* on another steady value, as the scheduler's state can make it */
 	int attempts;
 } * shared;
 
@@ -60,8 +61,10 @@ static void note_figure(struct samples *samples)
 
 static bool wants_another(void)
 {
-	return !shared->attempts || (shared->steady && shared->traced != shared->measured &&
-				     shared->attempts < ATTEMPTS);
+	if (!shared->attempts)
+		return true;
+	return shared->steady && shared->traced != shared->measured && !shared->stuck &&
+	       shared->attempts < ATTEMPTS;
 }
 
 static int marked_sample(const struct bench *bench, struct trial *trial, struct error *err)
@@ -72,6 +75,7 @@ static int marked_sample(const struct bench *bench, struct trial *trial, struct 
 	allocator_prepare(bench, trial);
 	marks[TRACE_MARK_BEGIN]((uintptr_t)shared->measured);
 	result = bench->sample(trial, &value, err);
+	shared->stuck = shared->attempts && value == shared->traced;
 	shared->traced = value;
 	shared->attempts++;
 	marks[TRACE_MARK_END](!result && wants_another() && !trial->cold && !bench->needs_keepers);

@@ -39,7 +39,15 @@ test_a_cold_call_is_stepped_through_its_page_fault() {
 	guest_kernel arm64
 	expect 0 perfcost explain --case rdpmc/hw/1/group/cold --format folded "$image"
 	has out '^\[user space\];.*;handle_mm_fault [0-9]+$'
-	lacks err 'varies'
+	lacks err 'varies|not stepped'
+}
+
+# Stepping it takes longer than a hang is allowed to, and its first sample misses the figure.
+test_a_context_switch_is_stepped_through_both_tasks() {
+	guest_kernel amd64
+	PERFCOST_HANG_SECONDS=4 expect 0 perfcost explain --case switch/sw/1/group/inherit "$image"
+	has out ' 2 +__schedule$'
+	lacks out 'not stepped'
 }
 
 test_a_pmu_is_used_for_sampling_where_there_is_one() {
