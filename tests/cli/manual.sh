@@ -7,13 +7,13 @@ commands() {
 
 # options_in INDENT: the long options that start a line of stdin
 options_in() {
-	sed -En "s/^ {$1}(-., )?(--[a-z-]+)( [A-Za-z|]+)?( {2,}.*|$)/\2/p" | sort | xargs
+	sed -En "s/^ {$1}(-., )?(--[a-z-]+)( .*|$)/\2/p" | sort | xargs
 }
 
 render_manual() {
 	need man
 	perfcost manual >perfcost.1
-	MANWIDTH=400 man --warnings=w -l perfcost.1 >manual 2>err
+	MANWIDTH=1000 man --warnings=w -l perfcost.1 >manual 2>err
 	same "$(cat err)" ''
 }
 
