@@ -11,6 +11,15 @@ static bool is_shown(const struct account *account, const struct scaling *scalin
 	       scaling->old.superlinear != scaling->new.superlinear;
 }
 
+/* A line through costs that curve upwards starts below zero, which is no cost of anything. */
+static void add_fixed(struct grid *grid, const struct fit *fit)
+{
+	if (fit->fixed < 0)
+		strvec_push(&grid->cells, "-");
+	else
+		grid_figure(grid, fit->fixed);
+}
+
 static void write_unit(const struct page *page, const char *unit)
 {
 	const struct account *account = page->account;
@@ -24,8 +33,8 @@ static void write_unit(const struct page *page, const char *unit)
 
 		if (is_shown(account, scaling) && !strcmp(scaling->unit, unit)) {
 			strvec_push(&grid.cells, name);
-			grid_figure(&grid, scaling->old.fixed);
-			grid_figure(&grid, scaling->new.fixed);
+			add_fixed(&grid, &scaling->old);
+			add_fixed(&grid, &scaling->new);
 			grid_figure(&grid, scaling->old.per_event);
 			grid_figure(&grid, scaling->new.per_event);
 		}

@@ -171,9 +171,13 @@ test_fixed_and_per_event_cost_and_growth_are_given() {
 	add_run b insns "${new[@]}"
 	compare 1 a b
 	has out '^enable/sw/n/group +1800 +1850 +300 +310$'
+	has out '^enable/sw/n/flag +1400 +1400 +900 +900$'
 	same "$(sed -n '/worse than linear/,$ s/^ *\([^ ]*\):.*/\1/p' out)" enable/sw/n/flag
 	compare 1 --format json a b
 	same "$(jq -c '[.scaling[].new.superlinear]' out)" '[true,false]'
+	add_run c insns enable/sw/4/by2:1000 enable/sw/8/by2:4000 enable/sw/16/by2:16000
+	compare 0 c c
+	has out '^enable/sw/n/by2 +- +- +750 +750$'
 }
 
 test_long_and_odd_names_stay_text_and_fit() {
