@@ -187,10 +187,11 @@ int tune_apply(struct tuning *tuning, struct error *err)
 	struct error ignored;
 
 	if (fd < 0 && errno == EWOULDBLOCK)
-		return error_set(err,
-				 "another perfcost has this machine tuned; wait until it has finished");
+		return error_set(
+			err, "another perfcost has this machine tuned; wait until it has finished");
 	if (fd < 0)
-		return error_set(err, "--tune cannot write " JOURNAL ": %s; run as root, or drop --tune",
+		return error_set(err,
+				 "--tune cannot write " JOURNAL ": %s; run as root, or drop --tune",
 				 strerror(errno));
 	tuning->journal_fd = fd;
 	if (undo(fd, err) || start_keeper(tuning, err) || turn_knobs(fd, &summary, err)) {

@@ -89,8 +89,9 @@ static char *find_holder(const struct lease *lease, int fd, bool locked)
 	if (!locked)
 		holder = xstrdup(written ? field[FIELD_OWNER] : "another sweep");
 	else if (written && strcmp(field[FIELD_TOKEN], lease->token) && seconds_left(field) > 0)
-		holder = xasprintf("%s, which is rebooting it or has died (its claim ends in %ld s)",
-				   field[FIELD_OWNER], seconds_left(field));
+		holder =
+			xasprintf("%s, which is rebooting it or has died (its claim ends in %ld s)",
+				  field[FIELD_OWNER], seconds_left(field));
 	strvec_free(&record);
 	return holder;
 }

@@ -12,7 +12,9 @@
 
 /* Making an initramfs on a slow machine takes minutes, and in silence. */
 #define INSTALL_PATIENCES 15
-#define REBOOT_COMMAND_SECONDS 30u
+#define REBOOT_COMMAND_SECONDS 30
+/* A shell adds this to the number of the signal that ended a command. */
+#define KILLED_STATUS 128
 
 static const char *release_of(const struct visit *visit)
 {
@@ -98,9 +100,7 @@ static int put_in_place(const struct link *link, const struct visit *visit,
 static int restart(struct link *link, const struct strvec *env, struct error *err)
 {
 	const struct host_spec *host = link->host;
-	struct proc_io io = {
-		.timeout_seconds = MIN(REBOOT_COMMAND_SECONDS, host->boot_timeout_seconds),
-	};
+	struct proc_io io = { .timeout_seconds = REBOOT_COMMAND_SECONDS };
 	struct error ignored;
 	int result = 0;
 
@@ -108,7 +108,7 @@ static int restart(struct link *link, const struct strvec *env, struct error *er
 	if (link_ask(link, REQUEST_LEAVE, err))
 		return -1;
 	if (ssh_shell(host, env, host->reboot ? host->reboot : script_kexec_start, &io, err) &&
-	    io.exit_code > 0 && io.exit_code < 128) {
+	    io.exit_code > 0 && io.exit_code < KILLED_STATUS) {
 		result = command_failed(host, host->reboot ? "the reboot command" : "kexec", &io,
 					err);
 		link_ask(link, REQUEST_STAY, &ignored);
@@ -132,7 +132,8 @@ static int power_cycle(const struct host_spec *host, struct error *err)
 	proc_io_free(&io);
 	free(address);
 	free(name);
-	return result ? error_wrap(err, "%s is down, and its power_cycle command failed", host->name) :
+	return result ? error_wrap(err, "%s is down, and its power_cycle command failed",
+				   host->name) :
 			0;
 }
 
@@ -143,8 +144,9 @@ static int await_return(struct hold *hold, const struct visit *visit, const char
 	enum regained outcome = hold_regain(hold, host, old_boot_id, visit->progress, err);
 
 	if (outcome == REGAIN_SILENT && host->power_cycle) {
-		progress_note(visit->progress, "%s did not come back within %u s; cycling its power",
-			      host->name, host->boot_timeout_seconds);
+		progress_note(visit->progress,
+			      "%s did not come back within %u s; cycling its power", host->name,
+			      host->boot_timeout_seconds);
 		if (power_cycle(host, err))
 			return -1;
 		outcome = hold_regain(hold, host, old_boot_id, visit->progress, err);
@@ -153,8 +155,8 @@ static int await_return(struct hold *hold, const struct visit *visit, const char
 		return error_set(
 			err,
 			"%s did not come back within %u s%s: %.3000s\nBring it up%s and run the command again to resume; a slow host needs a higher boot_timeout",
-			host->name, host->boot_timeout_seconds, host->power_cycle ? " of a power cycle" : "",
-			err->text,
+			host->name, host->boot_timeout_seconds,
+			host->power_cycle ? " of a power cycle" : "", err->text,
 			host->power_cycle ? "" : ", or give it a power_cycle command,");
 	if (outcome == REGAIN_SAME_BOOT)
 		return error_set(
@@ -188,8 +190,7 @@ static int leave(struct hold *hold, const struct visit *visit, struct error *err
 int boot_kernel(struct hold *hold, const struct visit *visit, struct error *err)
 {
 	char *old_boot_id = xstrdup(hold->link.boot_id);
-	int result = leave(hold, visit, err) ||
-		     await_return(hold, visit, old_boot_id, err) ||
+	int result = leave(hold, visit, err) || await_return(hold, visit, old_boot_id, err) ||
 		     verify_booted(&hold->link, visit, err);
 
 	free(old_boot_id);

@@ -27,7 +27,7 @@ enum regained {
 
 /* Connects again, trying for the host's boot_timeout. With @old_boot_id, it must have rebooted. */
 enum regained hold_regain(struct hold *hold, const struct host_spec *host, const char *old_boot_id,
-		struct progress *progress, struct error *err);
+			  struct progress *progress, struct error *err);
 
 void hold_release_all(void);
 

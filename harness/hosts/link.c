@@ -42,8 +42,8 @@ void link_close(struct link *link)
 	interrupt_hold();
 	if (link_is_open(link) && !shutdown(link->input_fd, SHUT_WR)) {
 		while (io_now_seconds() < deadline &&
-		       proc_read(&link->proc, &rest, &rest, deadline - io_now_seconds(), &ignored) ==
-			       PROC_OUTPUT)
+		       proc_read(&link->proc, &rest, &rest, deadline - io_now_seconds(),
+				 &ignored) == PROC_OUTPUT)
 			strbuf_truncate(&rest, 0);
 	}
 	interrupt_release();
@@ -151,7 +151,8 @@ static int parse_greeting(struct link *link, const char *text, struct error *err
 	link->boot_id = take_word(&text, " \n");
 	link->dir = take_word(&text, "\n");
 	if (!image_arch_parse(machine, &link->arch))
-		result = error_skip(err, "%s is a %s machine, and perfcost measures x86-64 and arm64",
+		result = error_skip(err,
+				    "%s is a %s machine, and perfcost measures x86-64 and arm64",
 				    link->host->name, machine);
 	free(machine);
 	return result;
@@ -212,8 +213,8 @@ static int send_program(struct link *link, const struct binary *program, struct 
 {
 	size_t size = binary_loaded_size(program);
 	char *line = xasprintf("%zu\n", size);
-	int result = transmit(link, line, strlen(line), err) ||
-		     transmit(link, program->data, size, err);
+	int result =
+		transmit(link, line, strlen(line), err) || transmit(link, program->data, size, err);
 
 	free(line);
 	return -result;

@@ -46,8 +46,8 @@ static int check_arguments(const struct link *link, const struct visit *visit, s
 {
 	const char *running = dict_get_or(&link->stream.env, ENV_CMDLINE, "");
 	bool kexec = visit->host->boot;
-	char *wanted = xasprintf("%s %s", visit->append ? visit->append : "",
-				 kexec ? CMDLINE_MARK : "");
+	char *wanted =
+		xasprintf("%s %s", visit->append ? visit->append : "", kexec ? CMDLINE_MARK : "");
 	char *missing = cmdline_find_missing(running, wanted);
 	int result = 0;
 

@@ -27,7 +27,9 @@ static const struct section_kind kinds[] = {
 	[KIND_KERNEL] = { "kernel",
 			  { "image", "apt", "git", "rev", "kconfig", "make_args", "arch", "append",
 			    "target" } },
-	[KIND_HOST] = { "host", { "ssh", "ssh_config", "boot", "initrd", "install", "reboot", "power_cycle", "boot_timeout" } },
+	[KIND_HOST] = { "host",
+			{ "ssh", "ssh_config", "boot", "initrd", "install", "reboot", "power_cycle",
+			  "boot_timeout" } },
 	[KIND_EVENTS] = { "events", { "spec" } },
 };
 
@@ -167,16 +169,19 @@ static int check_boot(const struct reading *reading, struct host_spec *host)
 
 	if (timeout &&
 	    (!text_to_u64(timeout, &seconds) || !seconds || seconds > BOOT_TIMEOUT_SECONDS_MAX))
-		return mistake(reading, "boot_timeout", "\"%s\" is not a number of seconds from 1 to %d",
-			       timeout, BOOT_TIMEOUT_SECONDS_MAX);
+		return mistake(reading, "boot_timeout",
+			       "\"%s\" is not a number of seconds from 1 to %d", timeout,
+			       BOOT_TIMEOUT_SECONDS_MAX);
 	host->boot_timeout_seconds = (unsigned int)seconds;
 	if (host->boot && strcmp(host->boot, "kexec"))
-		return mistake(reading, "boot",
-			       "unknown boot \"%s\"; use \"kexec\", or give install and reboot commands",
-			       host->boot);
+		return mistake(
+			reading, "boot",
+			"unknown boot \"%s\"; use \"kexec\", or give install and reboot commands",
+			host->boot);
 	if (!host->boot && !host->install != !host->reboot)
-		return mistake(reading, host->install ? "install" : "reboot",
-			       "install and reboot go together; add the other, or boot = \"kexec\"");
+		return mistake(
+			reading, host->install ? "install" : "reboot",
+			"install and reboot go together; add the other, or boot = \"kexec\"");
 	return 0;
 }
 
@@ -201,9 +206,10 @@ static int add_host(const struct reading *reading)
 	if (!host->ssh)
 		return mistake(reading, NULL, "it has no address; add ssh = \"USER@HOST\"");
 	if (*host->ssh == '-' || strpbrk(host->ssh, " \t\n"))
-		return mistake(reading, "ssh",
-			       "\"%s\" is not one destination; put options in ~/.ssh/config, or write ssh://USER@HOST:PORT",
-			       host->ssh);
+		return mistake(
+			reading, "ssh",
+			"\"%s\" is not one destination; put options in ~/.ssh/config, or write ssh://USER@HOST:PORT",
+			host->ssh);
 	return check_boot(reading, host);
 }
 

@@ -7,7 +7,7 @@ test_a_host_is_measured_through_noise_and_noexec_folders_and_left_tidy() {
 	make_box box
 	touch box/noexec
 	echo 'Authorized use only' >box/banner
-	echo 'printf "@pc welcome\n\0no newline"; echo grumble >&2' >box/home/.ssh/rc
+	printf %s 'printf "@pc welcome\n\0no newline"; echo grumble >&2' >box/home/.ssh/rc
 	start_box box
 	expect 0 perfcost run --target box "${SMALL[@]}" --case read/sw/2/group
 	has out 'Linux .*, box on CPU'

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Changing a lab host's kernel with the user's own commands. tests/slow/kexec.sh has real boots.
+# Changing a lab host's kernel with the user's own commands. tests/slow/hosts.sh has real boots.
 . "$ROOT/tests/lib/hosts.sh"
 export XDG_CACHE_HOME=$PWD/cache
 
@@ -109,7 +109,6 @@ test_a_host_that_does_not_return_fails_the_run() {
 	start_booting_box box 'boot_timeout = 1'
 	add_kernel a box
 	touch kernels/a/hangs
-	echo 'exec sleep 600' >>box/bin/restart-box
 	expect 2 perfcost run "${SMALL[@]}"
 	has err 'a: box did not come back within 1 s: ssh to box'
 	has err 'run the command again to resume'
@@ -124,13 +123,27 @@ test_a_power_cycle_brings_a_hung_host_back() {
 	start_booting_box box 'boot_timeout = 1' 'power_cycle = "sh cycle"'
 	add_kernel a box
 	touch kernels/a/hangs
-	echo 'exec sleep 600' >>box/bin/restart-box
 	mkdir elsewhere
 	(cd elsewhere && perfcost run --config ../kernels.conf "${SMALL[@]}" 2>../err) || [ $? -eq 2 ]
 	has err 'box did not come back within 1 s; cycling its power'
 	has err 'box came back with another kernel'
 	same "$(boots)" 'a fallback'
 	box_is_tidy box
+}
+
+test_a_crash_while_measuring_fails_that_kernel_alone() {
+	start_booting_box box
+	add_kernel a box
+	add_kernel b box
+	wrap_ssh "if [[ \${*: -1} == */microbench && \$(tail -n 1 box/boots) == a ]]; then
+		echo restart >box/power
+		while [[ \$(tail -n 1 box/boots) == a ]]; do sleep 0.05; done
+		exit 255
+	fi"
+	expect 2 perfcost run "${SMALL[@]}"
+	has err 'a: box went down while it ran 6.1.0'
+	same "$(boots)" 'a fallback b'
+	same "$(run_count a) $(run_count b)" '0 1'
 }
 
 test_a_sweep_holds_the_host_across_a_reboot() {

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# --tune, on the fake settings of tests/lib/sandbox.sh. tests/slow/kexec.sh tunes a real kernel.
+# --tune, on the fake settings of tests/lib/sandbox.sh. tests/slow/hosts.sh tunes a real kernel.
 . "$ROOT/tests/lib/hosts.sh"
 export XDG_CACHE_HOME=$PWD/cache
 

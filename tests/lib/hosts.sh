@@ -180,7 +180,8 @@ start_booting_box() {
 		grep -aoh 'built-as-[a-z0-9]*' "$PERFCOST_IMAGE" | cut -c 10- >/run/box/next
 		printf 'root=/dev/vda %s\n' "$PERFCOST_APPEND" >/run/box/append
 	EOF
-	printf '%s\n' '#!/bin/sh' 'echo restart >/run/box/power' >"$1/bin/restart-box"
+	printf '%s\n' '#!/bin/sh' 'echo restart >/run/box/power' 'exec sleep 600' \
+		>"$1/bin/restart-box"
 	chmod +x "$1"/bin/*
 	start_box "$1" 'install = "install-kernel"' 'reboot = "restart-box"' "${@:2}"
 }

@@ -18,7 +18,9 @@ trap 'exit 1' HUP INT PIPE TERM
 tidy() {
 	for old in "$1/$prefix"@*; do
 		pid=${old##*@"$boot".}
-		[ "$pid" != "$old" ] && [ -d "/proc/$pid" ] || rm -rf "$old"
+		if [ "$pid" = "$old" ] || [ ! -d "/proc/$pid" ]; then
+			rm -rf "$old"
+		fi
 	done
 }
 
@@ -26,7 +28,8 @@ for place in /var/tmp /tmp "$HOME" /dev/shm; do
 	tidy "$place"
 	mkdir -m 700 "$place/$prefix@$boot.$$" || continue
 	dir=$place/$prefix@$boot.$$
-	echo '#!/bin/sh' >"$dir/microbench" && chmod 700 "$dir/microbench" && "$dir/microbench" && break
+	echo '#!/bin/sh' >"$dir/microbench" && chmod 700 "$dir/microbench" &&
+		"$dir/microbench" && break
 	rm -rf "$dir"
 	dir=
 done 2>/dev/null

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Real kernels as lab hosts. Only the guests are ever kexeced or tuned.
+# Lab hosts that take time, most of them real kernels. Only guests are ever kexeced or tuned.
 . "$ROOT/tests/lib/labguest.sh"
 
 test_a_guest_kexecs_between_two_debian_kernels_and_a_fallback_is_not_recorded() {
@@ -28,6 +28,15 @@ test_a_guest_kexecs_between_two_debian_kernels_and_a_fallback_is_not_recorded() 
 		same "$(field results/local/$name/*/results.csv read/sw/1/group status)" ok
 	done
 	same "$(on_guest 'ls -A /tmp')" initrd
+}
+
+test_an_ssh_that_hangs_while_measuring_is_stopped() {
+	start_box box
+	close_gate
+	PERFCOST_TIMEOUT=10 expect 2 perfcost run --target box "${SMALL[@]}"
+	has err 'the microbench on box, or its ssh, sent no record for 10 s'
+	same "$(run_count box)" 0
+	within 30 box_is_tidy box
 }
 
 user_access() {
