@@ -180,20 +180,3 @@ test_the_claim_of_a_sweep_that_died_in_a_reboot_runs_out() {
 	XDG_CACHE_HOME=$PWD/other expect 0 timeout 120 "$PERFCOST" run --target box "${SMALL[@]}"
 	box_is_tidy box
 }
-
-test_bisect_on_a_host_finds_the_slow_kernel_and_skips_one_that_falls_back() {
-	local name
-
-	need strace jq
-	start_booting_box box
-	for name in a b c; do
-		fake_kernel "$name"
-	done
-	cp kernels/fallback/{notes,version} kernels/b/
-	touch kernels/c/slow
-	expect 0 perfcost bisect --target box --case syscall --threshold 200 --quick --no-explain \
-		--format json kernels/{a,b,c}/vmlinux
-	has err 'skipping .*b/vmlinux: box came back with another kernel'
-	same "$(jq -r '.culprits[].range[]' out | sed 's|.*kernels/||' | xargs)" 'b/vmlinux c/vmlinux'
-	box_is_tidy box
-}

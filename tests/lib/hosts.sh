@@ -209,7 +209,7 @@ box_is_tidy() {
 # Holds up each measurement while the file "gate" exists, after adding a line to "at-gate".
 close_gate() {
 	touch gate at-gate
-	wrap_ssh "if [[ \${*: -1} == */microbench ]]; then
+	wrap_ssh "if [[ \${*: -1} =~ /microbench.?\$ ]]; then
 		echo >>'$PWD/at-gate'
 		while [ -e '$PWD/gate' ]; do sleep 0.05; done
 	fi"

@@ -65,3 +65,21 @@ test_an_arm64_guest_is_measured_tuned_and_restored() {
 	kill -KILL "$pid"
 	within 60 user_access 0
 }
+
+test_bisect_on_a_host_finds_the_slow_kernel_and_skips_one_that_falls_back() {
+	local name
+
+	export XDG_CACHE_HOME=$PWD/cache
+	need strace jq
+	start_booting_box box
+	for name in a b c; do
+		fake_kernel "$name"
+	done
+	cp kernels/fallback/{notes,version} kernels/b/
+	touch kernels/c/slow
+	expect 0 perfcost bisect --target box --case syscall --threshold 200 --quick --no-explain \
+		--format json kernels/{a,b,c}/vmlinux
+	has err 'skipping .*b/vmlinux: box came back with another kernel'
+	same "$(jq -r '.culprits[].range[]' out | sed 's|.*kernels/||' | xargs)" 'b/vmlinux c/vmlinux'
+	box_is_tidy box
+}
