@@ -145,7 +145,7 @@ static void add_verdict(const struct bisect *bisect, const struct finding *findi
 		break;
 	case FINDING_CREEP:
 		add_wrapped(out, "",
-			    "%s by a slow creep over %zu %ss. None of them makes a step of %g%%; "
+			    "%s by a slow creep over %zu %ss. No step of %g%% was found; "
 			    "a lower --threshold names the largest. The range:",
 			    way, count, noun(bisect), verdict_threshold_pct(criteria));
 		break;

@@ -209,16 +209,20 @@ static int name_step(const struct scope *scope, struct stretch pair, const struc
 	return 0;
 }
 
-static bool only_creep_since(const struct search *search, size_t first)
+/* An undecided part that has less than half of the whole change is a part of a creep. */
+static bool only_creep_since(const struct search *search, size_t first, const struct change *whole)
 {
 	for (size_t i = first; i < search->count; i++) {
-		if (search->findings[i].kind != FINDING_CREEP)
+		const struct finding *part = &search->findings[i];
+		bool small = 2 * fabs(size_of(&part->change)) < fabs(size_of(whole));
+
+		if (part->kind != FINDING_CREEP && !(part->kind == FINDING_UNDECIDED && small))
 			return false;
 	}
 	return true;
 }
 
-/* No step was found in @stretch. @largest is the change of the part that had most of it. */
+/* The part of @stretch with most of its change, @largest, turned out to be no step. */
 static int name_stretch(const struct scope *scope, struct stretch stretch,
 			const struct change *largest, size_t first)
 {
@@ -230,7 +234,7 @@ static int name_stretch(const struct scope *scope, struct stretch stretch,
 	if (compare(scope, stretch, EFFORT_SCREEN, &change))
 		return -1;
 	/* With the runs added since, the ends may turn out not to differ. */
-	if (!change_is_real(&change))
+	if (!change_is_real(&change) || !only_creep_since(search, first, &change))
 		return 0;
 	spread = stretch.to - stretch.from > 1 &&
 		 (largest->verdict == VERDICT_SAME || search->count > first ||
@@ -254,7 +258,7 @@ static int dissect(const struct scope *scope, struct stretch stretch)
 	    (change_is_real(&change) && name_step(scope, pair, &change)) ||
 	    examine(scope, (struct stretch){ chain, pair.to, stretch.to }, EFFORT_SCREEN))
 		return -1;
-	if (change_is_real(&change) || !only_creep_since(scope->search, first))
+	if (change_is_real(&change))
 		return 0;
 	return name_stretch(scope, stretch, &change, first);
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define FILE_MAX_BYTES (1 << 20)
-#define SECTIONS_MAX 5000
+#define SECTIONS_MAX 1000
 
 struct reader {
 	const char *path;

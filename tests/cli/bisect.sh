@@ -1,0 +1,174 @@
+# shellcheck shell=bash
+# bisect and check, on real Debian kernels. Git histories are of a tree that copies those.
+. "$ROOT/tests/lib/guest.sh"
+. "$ROOT/tests/lib/fake_tree.sh"
+
+CASE=disable/sw/1/group
+
+# Sets $cheap and $dear: Debian's 6.1 got 23 instructions dearer on disable between these.
+two_levels() {
+	need qemu-system-x86_64 jq
+	cheap=$(debian_image linux-image-6.1.0-52-cloud-amd64)
+	dear=$(debian_image linux-image-6.1.0-53-cloud-amd64)
+}
+
+# The same from meta-packages, which stay in the archive. Either may be the dearer one.
+two_lasting_levels() {
+	need qemu-system-x86_64 jq
+	one=$(debian_kernel amd64)
+	other=$(debian_image linux-image-6.12-cloud-amd64)
+	[ "$one" != "$other" ] || skip "the archive has only one series of kernels"
+}
+
+bisect_tree() {
+	"$PERFCOST" bisect --case $CASE --threshold 0 --no-explain --git "$tree" "$@"
+}
+
+test_debian_images_name_6_1_0_53_and_its_function_and_the_case_is_chosen() {
+	two_levels
+	debian_image linux-image-6.1.0-51-cloud-amd64 >/dev/null
+	debian_image linux-image-6.1.0-54-cloud-amd64 >/dev/null
+	expect 0 perfcost bisect --case '*able/sw/1/group' apt:linux-image-6.1.0-{51..54}-cloud-amd64
+	has err "$CASE rose most"
+	has err '^step 1 of about 2: 3 suspects'
+	same "$(grep -A 2 '^Slower with this kernel' out | tail -n 1)" \
+		'  apt:linux-image-6.1.0-53-cloud-amd64'
+	has out '\(\+2[0-9], \+1\.[0-9]%\)'
+	has <(grep -A 1 ' function$' out) ' __event_disable$'
+	has out '^  compiler +gcc'
+	has out "^  perfcost bisect --case $CASE"
+	lacks out '^.{77}'
+	nothing_left
+}
+
+test_an_improvement_behind_a_damaged_image_is_a_range() {
+	two_levels
+	head -c 1000000 "$cheap" >'half an image'
+	cp "$dear" copy
+	expect 0 perfcost bisect --case $CASE --no-explain --format json "$dear" copy 'half an image' "$cheap"
+	same "$(jq -c '.culprits | map([.id, .range, .new < .old])' out)" \
+		"[[null,[\"half an image\",\"$cheap\"],true]]"
+	has <(jq -r '.skipped[].reason' out) 'truncated'
+	same "$(jq .boots out)" 2
+}
+
+test_ends_that_do_not_differ_are_refused() {
+	guest_kernel amd64
+	expect 2 perfcost bisect --case $CASE "$image" "$image"
+	has err "the ends do not differ in $CASE"
+	same "$(cat out)" ''
+}
+
+test_a_commit_on_a_branch_from_before_the_good_end_is_found_and_the_checkout_left_alone() {
+	two_lasting_levels
+	fake_tree 'my linux' "$one"
+	git -C "$tree" branch side
+	filler main 3
+	good=$(git -C "$tree" rev-parse HEAD)
+	filler main 3
+	broken=$(change hook 'echo "error: no such member" >&2; exit 1')
+	change hook true >/dev/null
+	git -C "$tree" checkout -q side
+	filler side 2
+	culprit=$(change image1 "$other" 'Say "hi" to `id` <b>')
+	filler side 3
+	git -C "$tree" checkout -q main
+	git -C "$tree" merge -q --no-edit side
+	filler main 2
+	git -C "$tree" bisect start HEAD "$good" >/dev/null
+	echo unsaved >>"$tree/image0"
+	before=$(tree_state)
+
+	expect 0 bisect_tree --good "$good" --bad main
+	has out "^  ${culprit:0:12} \\(\"Say \"hi\" to .id. <b>\"\\)"
+	has out '^  merged: [0-9a-f]{12} \("Merge branch'
+	has out "^    ${broken:0:12} does not build$"
+	has out 'in 2 runs'
+	has err 'error: no such member'
+	same "$(tree_state)" "$before"
+	nothing_left
+}
+
+test_bisect_resumes_after_kills_and_interrupts_at_random_moments() {
+	two_lasting_levels
+	fake_tree linux "$one"
+	good=$(change hook 'sleep 0.1')
+	filler main 20
+	culprit=$(change image1 "$other")
+	filler main 11
+	RANDOM=5
+	for signal in KILL INT KILL INT KILL INT KILL INT; do
+		: >log
+		env --default-signal=INT "$PERFCOST" bisect --case $CASE --threshold 0 --no-explain \
+			--git "$tree" --good "$good" --bad main >/dev/null 2>log &
+		# Half of them come after a boot, however slow this machine is, to leave work to resume.
+		until [ $signal = KILL ] || grep -q insns log || ! kill -0 $!; do sleep 0.05; done
+		sleep "0.$((RANDOM % 4))$((RANDOM % 10))"
+		kill -$signal $! || true
+		status=0
+		wait $! || status=$?
+		[ $status -ne 0 ] || break
+		same $status $((128 + $(kill -l $signal)))
+		no_process_left
+		cat log >>logs
+	done
+	has logs 'the same command resumes'
+	has logs '\(measured before\)'
+	expect 0 bisect_tree --good "$good" --bad main --format json
+	same "$(jq -r '.culprits[].id' out)" "$culprit"
+	same "$(ls cache/perfcost/bisects)" ''
+	# A kill leaves its folder until the next one is made in that place.
+	same "$(find tmp -name '.perfcost-tmp-*')" ''
+}
+
+test_a_range_that_cannot_be_bisected_is_explained() {
+	fake_tree linux /absent
+	git -C "$tree" branch side
+	filler main 2
+	expect 2 bisect_tree --good main --bad main~2
+	has err 'give the older one as --good'
+	expect 2 bisect_tree --good main --bad HEAD
+	has err 'the same commit'
+	expect 2 bisect_tree --good --output=x --bad main
+	has err 'has no revision "--output=x"'
+	git -C "$tree" checkout -q side
+	filler side 1
+	expect 2 bisect_tree --good side --bad main
+	has err 'starting at their merge base'
+	has err 'cannot measure the good end: [0-9a-f]{12} does not build'
+	expect 2 perfcost bisect --git "$tree" --good main
+	has err 'needs --git DIR, --good REV and --bad REV'
+	expect 2 perfcost bisect linux/Makefile
+	has err 'at least two kernels'
+	expect 2 perfcost bisect linux/Makefile absent
+	has err 'no file or configured kernel "absent"'
+	expect 2 make -s -C "$ROOT" O="$BUILD" -o all bisect LINUX="$tree" GOOD=main BAD=main~1 CASE=$CASE
+	has err 'give the older one as --good'
+}
+
+test_check_drives_git_bisect_run_and_boots_each_image_once() {
+	two_levels
+	fake_tree linux "$cheap"
+	good=$(git -C "$tree" rev-parse HEAD)
+	filler main 2
+	culprit=$(change image1 "$dear")
+	filler main 2
+	git -C "$tree" bisect start HEAD "$good" >/dev/null
+	expect 0 git -C "$tree" bisect run "$PERFCOST" check --case $CASE --baseline "$cheap" git:.@HEAD
+	has out "^$culprit is the first bad commit"
+	has out "^slower: $CASE: [0-9]+ -> [0-9]+ insns"
+	has out "^same: $CASE"
+	same "$(find cache/perfcost/checks -name results.csv | wc -l)" 2
+
+	expect 0 perfcost check --case $CASE --baseline "$dear" "$cheap"
+	expect 1 perfcost check --case $CASE --faster --baseline "$dear" "$cheap"
+	expect 0 perfcost check --case $CASE --threshold 5 --baseline "$cheap" "$dear"
+	expect 1 perfcost check --case $CASE --results cache/perfcost/checks \
+		--baseline 6.1.0-52-cloud-amd64 "$dear"
+	expect 125 perfcost check --case $CASE --baseline "$cheap" "git:$tree@$(change hook false)"
+	expect 125 perfcost check --case $CASE --baseline "$cheap" linux
+	expect 128 perfcost check --case $CASE --baseline linux "$cheap"
+	expect 128 perfcost check --case $CASE --baseline "$cheap" absent
+	expect 128 perfcost check --case 'read/*' --baseline "$cheap" "$dear"
+	expect 128 perfcost check --nonsense
+}

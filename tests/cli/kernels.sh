@@ -1,0 +1,198 @@
+# shellcheck shell=bash
+# From what a user names to a kernel's files: images, packages and builds. Nothing here boots.
+. "$ROOT/tests/lib/kernels.sh"
+. "$ROOT/tests/lib/native.sh"
+. "$ROOT/tests/lib/fake_tree.sh"
+
+fact() {
+	sed -n "s/^$1=//p" out
+}
+
+# all_are IDENTITY KERNEL...
+all_are() {
+	for kernel in "${@:2}"; do
+		expect 0 perfcost prepare "$kernel"
+		same "$(fact kernel_identity)" "$1"
+	done
+}
+
+test_a_package_its_bzimage_its_vmlinux_and_a_build_directory_are_one_kernel() {
+	package=$(debian_package linux-image-cloud-amd64)
+	expect 0 perfcost prepare "$package"
+	has out '^arch=x86_64$'
+	has out '^compiler=.*gcc.*GNU ld'
+	has out '^config_hash=[0-9a-f]{64}$'
+	[[ $package == *"$(fact kernel_release)"* ]]
+	need readelf
+	identity=build-id:$(readelf -n "$(fact unpacked)" | sed -n 's/.*Build ID: //p')
+	mkdir -p 'my build/arch/x86/boot'
+	cp "$(fact image)" 'my build/arch/x86/boot/bzImage'
+	all_are "$identity" "$package" "$(fact image)" "$(fact unpacked)" 'my build'
+}
+
+test_a_vmlinux_newer_than_the_bzimage_beside_it_wins() {
+	image=$(debian_kernel amd64)
+	vmlinux=$(kernel_fact apt:linux-image-6.12-cloud-amd64 unpacked)
+	mkdir -p build/arch/x86/boot
+	cp "$image" build/arch/x86/boot/bzImage
+	touch -d '1 hour ago' build/arch/x86/boot/bzImage
+	cp "$vmlinux" build/vmlinux
+	all_are "$(kernel_fact "$vmlinux" kernel_identity)" build
+	has err 'bzImage is older than vmlinux'
+}
+
+test_an_arm64_image_is_one_kernel_plain_gzipped_and_as_zboot() {
+	image=$(debian_kernel arm64)
+	export XDG_CACHE_HOME=$PWD/cache
+	gzip -1 <"$image" >Image.gz
+	size=$(printf %08x "$(stat -c %s Image.gz)")
+	printf '%b' "MZ\\0\\0zimg\\x10\\0\\0\\0\\x${size:6:2}\\x${size:4:2}\\x${size:2:2}\\x${size:0:2}" |
+		cat - Image.gz >vmlinuz.efi
+	expect 0 perfcost prepare "$image"
+	has out '^kernel_identity=build-id:'
+	all_are "$(fact kernel_identity)" Image.gz vmlinuz.efi
+	has out '^arch=arm64$'
+	cmp "$(fact image)" "$image"
+	echo 'kernel "k" { image = "Image.gz" arch = "amd64" }' >kernels.conf
+	expect 2 perfcost prepare k
+	has err 'is a kernel for arm64, not amd64'
+}
+
+test_a_truncated_file_of_any_format_is_refused() {
+	package=$(debian_package linux-image-cloud-amd64)
+	arm=$(debian_kernel arm64)
+	for file in "$package" "$(debian_kernel amd64)" "$(kernel_fact "$package" unpacked)" "$arm"; do
+		head -c $(($(stat -c %s "$file") * 9 / 10)) "$file" >part
+		expect 2 perfcost prepare part
+		has err 'part: .*truncated'
+	done
+	head -c 3000000 "$arm" | gzip -1 >whole.gz
+	head -c 100000 whole.gz >part
+	expect 2 perfcost prepare part
+	has err 'part: .*truncated'
+}
+
+test_what_is_no_kernel_is_named_as_such() {
+	: >empty
+	mkfifo pipe
+	echo text | gzip | gzip >text.gz
+	for file in empty pipe text.gz "$ROOT/Makefile" /bin/sh; do
+		expect 2 perfcost prepare "$file"
+		has err 'not a Linux kernel'
+	done
+	expect 2 perfcost prepare tmp
+	has err 'holds no built kernel'
+	expect 2 perfcost prepare 'apt:-oDir=/'
+	has err 'not the name of a package'
+}
+
+test_unpacking_is_cached_and_a_damaged_entry_is_made_again() {
+	image=$(debian_kernel amd64)
+	export XDG_CACHE_HOME="$PWD/my cache"
+	(ulimit -f 1000 && expect 2 perfcost prepare "$image")
+	has err 'cannot write'
+	same "$(ls -A 'my cache/perfcost/images')" ''
+	mkdir 'my cache/perfcost/images/unused'
+	touch -d '40 days ago' 'my cache/perfcost/images/unused'
+	"$PERFCOST" prepare "$image" >rival &
+	expect 0 perfcost prepare "$image"
+	wait $!
+	cmp out rival
+	[ ! -e 'my cache/perfcost/images/unused' ]
+	unpacked=$(fact unpacked)
+	before=$(stat -c '%i %y %s' "$unpacked")
+	expect 0 perfcost prepare "$image"
+	same "$(stat -c '%i %y %s' "$unpacked")" "$before"
+	truncate -s 1000000 "$unpacked"
+	expect 0 perfcost prepare "$image"
+	same "$(stat -c %s "$unpacked")" "${before##* }"
+}
+
+test_an_ordinary_user_fetches_a_foreign_meta_package_and_later_needs_no_apt() {
+	debian_kernel arm64 >/dev/null
+	user_folder
+	export XDG_CACHE_HOME=$PWD/home/cache
+	before=$(stat -c %y /var/lib/apt/lists /var/lib/dpkg/status)
+	expect 0 as_user bin/perfcost prepare apt:linux-image-cloud-arm64
+	has out '^kernel_source=apt:linux-image-[0-9].*-cloud-arm64$'
+	same "$(stat -c %y /var/lib/apt/lists /var/lib/dpkg/status)" "$before"
+	truncate -s 1000 "$(fact package)"
+	expect 0 as_user bin/perfcost prepare apt:linux-image-cloud-arm64
+	has err '^downloading'
+	expect 0 as_user env PATH=/absent bin/perfcost prepare apt:linux-image-cloud-arm64
+	expect 2 as_user bin/perfcost prepare apt:linux-image-0.1-absent:arm64
+	has err 'no package linux-image-0.1-absent for arm64'
+}
+
+test_a_build_is_made_once_from_the_commit_and_not_from_the_checkout() {
+	image=$(debian_kernel amd64)
+	fake_tree linux "$image"
+	old=$(change gone 1)
+	git -C linux rm -q gone
+	# shellcheck disable=SC2016 # the build expands it
+	new=$(change hook 'env >$O/environment' 'The "subject"')
+	echo /absent >linux/image9
+	before=$(tree_state)
+	expect 0 perfcost prepare "git:linux@$old"
+	KCFLAGS=-O0 GIT_DIR=/absent expect 0 perfcost prepare git:linux@main
+	same "$(fact commit) $(fact commit_depth) $(fact commit_subject)" "$new 3 The \"subject\""
+	expect 0 perfcost prepare "$(fact kernel_source)"
+	same "$(cat builds)" $'Makefile gone image0\nMakefile hook image0'
+	has cache/perfcost/trees/*/out-*/environment '^KBUILD_BUILD_TIMESTAMP=.*2020'
+	lacks cache/perfcost/trees/*/out-*/environment KCFLAGS
+	same "$(tree_state)" "$before"
+}
+
+test_a_fragment_adds_to_the_built_in_config_and_a_whole_one_replaces_it() {
+	image=$(debian_kernel amd64)
+	fake_tree linux "$image"
+	printf '\xef\xbb\xbfCONFIG_MINE=y\r\nCONFIG_UNMET=y\r\n' >fragment
+	printf '#\n# Automatically generated file; DO NOT EDIT.\nCONFIG_MINE=m\n' >whole
+	printf 'CONFIG_A=y\nCONFIG_B = y\n' >mistake
+	printf 'kernel "%s" { git = "linux" kconfig = "%s" }\n' {fragment,fragment,whole,whole,mistake,mistake} \
+		>kernels.conf
+	expect 0 perfcost prepare fragment
+	has err 'does not take CONFIG_UNMET from'
+	same "$(grep -cxE 'CONFIG_(MINE|PERF_EVENTS)=y' "$(dirname "$(fact kernel_source)")/config")" 2
+	expect 0 perfcost prepare whole
+	same "$(grep ^CONFIG "$(dirname "$(fact kernel_source)")/config" | xargs)" \
+		'CONFIG_MINE=m CONFIG_FROM_DEFAULTS=y'
+	expect 2 perfcost prepare mistake
+	has err 'mistake:2: expected CONFIG_NAME=VALUE'
+}
+
+test_a_failed_build_shows_its_log_and_tells_the_commit_from_the_machine() {
+	fake_tree linux /absent
+	change hook 'echo "  CC core.o"; echo "core.c:1: error: oh" >&2; exit 1' >/dev/null
+	expect 2 perfcost prepare git:linux@main
+	has err '[0-9a-f]{12} does not build:'
+	has err '^core.c:1: error: oh'
+	has "$(sed -n 's/^The log is //p' err)" 'CC core.o'
+	change hook 'echo "ld: No space left on device" >&2; exit 1' >/dev/null
+	expect 2 perfcost prepare git:linux@main
+	has err 'this machine cannot build .*: free some space'
+	echo 'kernel "k" { git = "linux" make_args = "CC=gcc-0" }' >kernels.conf
+	expect 2 perfcost prepare k
+	has err 'gcc-0 is not installed'
+	expect 2 perfcost prepare git:tmp@main
+	has err 'cannot use .*tmp as a git repository'
+	XDG_CACHE_HOME="$PWD/a b" expect 2 perfcost prepare git:linux@main
+	has err 'set XDG_CACHE_HOME to a plainer one'
+}
+
+test_what_a_killed_build_left_half_written_is_made_again() {
+	image=$(debian_kernel amd64)
+	fake_tree linux "$image"
+	# shellcheck disable=SC2016 # the build expands it
+	change hook 'cd $O; touch -d "1 hour ago" whole.o .whole.o.cmd .half.o.cmd
+		touch half.o; exec sleep 600' >/dev/null
+	"$PERFCOST" prepare git:linux@main &
+	until compgen -G 'cache/perfcost/trees/*/out-*/half.o'; do kill -0 $! && sleep 0.05; done
+	kill -KILL $!
+	wait $! || true
+	touch "$(echo cache/perfcost/trees/*)/index.lock"
+	change hook true >/dev/null
+	expect 0 perfcost prepare git:linux@main
+	same "$(basename -a cache/perfcost/trees/*/out-*/*.o)" whole.o
+	no_scratch_left
+}
