@@ -56,5 +56,5 @@ insert_code() {
 
 # nops COUNT: a statement of that many instructions, which the inliner takes for a small one
 nops() {
-	echo "asm inline volatile(\".rept $1; nop; .endr\");"
+	echo "asm_inline volatile(\".rept $1; nop; .endr\");"
 }

@@ -103,7 +103,7 @@ test_bisect_names_two_regressions_and_their_functions_though_it_is_killed() {
 		kill -0 $! || fail "$(cat first.log)"
 		sleep 0.1
 	done
-	sleep 4
+	sleep 1.5
 	kill -KILL $!
 	wait $! || true
 
