@@ -63,8 +63,10 @@ static struct tried *find_tried(struct probe *probe, size_t revision)
 	if (probe->tried[revision])
 		return probe->tried[revision];
 	tried = xcalloc(1, sizeof(*tried));
-	tried->subject = (struct subject){ revisions_spec(revisions, revision), probe->cpu,
-					   probe->tune, probe->progress };
+	tried->subject.spec = revisions_spec(revisions, revision);
+	tried->subject.cpu = probe->cpu;
+	tried->subject.tune = probe->tune;
+	tried->subject.progress = probe->progress;
 	tried->title = revisions_title(revisions, revision);
 	if (!revisions->listed) {
 		tried->name = xstrndup(revisions->ids.items[revision], GIT_SHORT_ID);

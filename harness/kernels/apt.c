@@ -280,11 +280,15 @@ static int load_download(struct kernel *kernel, const struct apt *apt, const cha
 
 static const char *debian_arch(const char *package, const enum arch *arch)
 {
+	enum arch chosen = ARCH_HOST;
+
 	if (arch)
-		return *arch == ARCH_ARM64 ? "arm64" : "amd64";
-	if (strstr(package, "-arm64"))
-		return "arm64";
-	return strstr(package, "-amd64") || ARCH_HOST == ARCH_X86_64 ? "amd64" : "arm64";
+		chosen = *arch;
+	else if (strstr(package, "-arm64"))
+		chosen = ARCH_ARM64;
+	else if (strstr(package, "-amd64"))
+		chosen = ARCH_X86_64;
+	return chosen == ARCH_ARM64 ? "arm64" : "amd64";
 }
 
 int apt_prepare(struct kernel *kernel, const char *package, const enum arch *arch,

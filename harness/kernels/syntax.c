@@ -118,6 +118,9 @@ static int scan_token(struct scanner *scanner, struct error *err)
 	}
 	if (!strchr(" \t\n={}", c))
 		return scan_word(scanner, err);
+	/* libconfuse would take the next line's key for the value. */
+	if (c == '=' && strchr("\n#}", scanner->at[1 + strspn(scanner->at + 1, " \t")]))
+		return error_set(err, "the value is missing; give one after =, or remove the key");
 	if (c == '{' && scanner->open_line)
 		return unclosed_section(scanner, err);
 	if (c == '{' || c == '}')

@@ -65,16 +65,18 @@ test_a_commit_on_a_branch_from_before_the_good_end_is_found_and_the_checkout_lef
 	git -C "$tree" branch side
 	filler main 3
 	good=$(git -C "$tree" rev-parse HEAD)
-	filler main 3
+	# The midpoint of 18 commits, counting the branch.
+	filler main 8
 	broken=$(change hook 'echo "error: no such member" >&2; exit 1')
 	change hook true >/dev/null
 	git -C "$tree" checkout -q side
 	filler side 2
+	# shellcheck disable=SC2016 # it must stay text
 	culprit=$(change image1 "$other" 'Say "hi" to `id` <b>')
 	filler side 3
 	git -C "$tree" checkout -q main
 	git -C "$tree" merge -q --no-edit side
-	filler main 2
+	filler main 1
 	git -C "$tree" bisect start HEAD "$good" >/dev/null
 	echo unsaved >>"$tree/image0"
 	before=$(tree_state)
@@ -146,7 +148,7 @@ test_a_range_that_cannot_be_bisected_is_explained() {
 	has err 'give the older one as --good'
 }
 
-test_check_drives_git_bisect_run_and_boots_each_image_once() {
+test_check_drives_git_bisect_run_and_boots_the_baseline_once() {
 	two_levels
 	fake_tree linux "$cheap"
 	good=$(git -C "$tree" rev-parse HEAD)
@@ -158,7 +160,7 @@ test_check_drives_git_bisect_run_and_boots_each_image_once() {
 	has out "^$culprit is the first bad commit"
 	has out "^slower: $CASE: [0-9]+ -> [0-9]+ insns"
 	has out "^same: $CASE"
-	same "$(find cache/perfcost/checks -name results.csv | wc -l)" 2
+	same "$(find cache/perfcost/checks/6.1.0-52-* -name results.csv | wc -l)" 1
 
 	expect 0 perfcost check --case $CASE --baseline "$dear" "$cheap"
 	expect 1 perfcost check --case $CASE --faster --baseline "$dear" "$cheap"

@@ -28,7 +28,7 @@ test_one_nop_in_the_enable_path_reads_as_plus_one_there_and_zero_on_disable() {
 	need qemu-system-x86_64
 	repo=$(linux_repo)
 	patched=$(
-		cd "$repo"
+		cd "$repo" || exit
 		insert_code $CORE __perf_event_enable "$(nops 1)"
 		commit "Add a nop"
 	)
@@ -90,9 +90,9 @@ make_history() {
 test_bisect_names_two_regressions_and_their_functions_though_it_is_killed() {
 	need qemu-system-x86_64 jq
 	repo=$(linux_repo)
-	pushd "$repo" >/dev/null
+	pushd "$repo" >/dev/null || exit
 	make_history
-	popd >/dev/null
+	popd >/dev/null || exit
 	holds "$(git -C "$repo" rev-list --count "$good..") >= 16"
 	bisect=("$PERFCOST" bisect --case disable/sw/1/group --git "$repo" --good "$good" --bad HEAD
 		--format json)

@@ -26,7 +26,8 @@ static void assert_mistake(const char *text, const char *message)
 static void each_mistake_gets_its_line_and_cause(void **state)
 {
 	static const char *const cases[][2] = {
-		{ "kernel a {\n imgae = x }", ":6: unknown key \"imgae\"; did you mean \"image\"?" },
+		{ "kernel a {\n imgae = x }",
+		  ":6: unknown key \"imgae\"; did you mean \"image\"?" },
 		{ "kernal a { }", ":5: unknown key \"kernal\"; did you mean \"kernel\"?" },
 		{ "kernel a { }\nkernel a { }", ":6: found duplicate title 'a'" },
 		{ "kernel a {\n image = x\n image = y }", ":7: image is set already, on line 6" },
@@ -37,10 +38,12 @@ static void each_mistake_gets_its_line_and_cause(void **state)
 		{ "/* open\nkernel a { }", ":5: a comment is not closed" },
 		{ "kernel a { image = \xe2\x80\x9cx\xe2\x80\x9d }", ":5: a special character" },
 		{ "kernel a { image = ${HOME} }", ":5: unexpected $" },
+		{ "baseline =\nkernel a { }", ":5: the value is missing" },
 		{ "kernel { }", ":5: missing title" },
 		{ "kernel \"\" { }", ":5: kernel \"\": it needs a name" },
 		{ "kernel a { image = x\n apt = y\n}", ":6: kernel \"a\": it has two sources" },
-		{ "kernel a { image = x\n rev = y\n}", ":6: kernel \"a\": rev is for a kernel that" },
+		{ "kernel a { image = x\n rev = y\n}",
+		  ":6: kernel \"a\": rev is for a kernel that" },
 		{ "kernel a { image = \"\" }", ":5: kernel \"a\": image is empty" },
 		{ "kernel a { apt = \"-o x\" }", "is not the name of a package" },
 		{ "kernel a { apt = x arch = mips }", "unknown arch \"mips\"" },
@@ -52,7 +55,8 @@ static void each_mistake_gets_its_line_and_cause(void **state)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
-		char *text = xasprintf("# it's one\r\n// two {\n/* three\nfour */\n%s", cases[i][0]);
+		char *text =
+			xasprintf("# it's one\r\n// two {\n/* three\nfour */\n%s", cases[i][0]);
 
 		assert_mistake(text, cases[i][1]);
 		free(text);
@@ -66,15 +70,16 @@ static void values_are_taken_as_written(void **state)
 	struct error err;
 
 	setenv("HOME", "/home/u", 1);
-	assert_ok(load(&config,
-		       "\xef\xbb\xbf"
-		       "baseline = '../x'\r\n"
-		       "kernel \"../x\" { image = ~/linux target = box } # why\r\n"
-		       "kernel b { git = \"my linux\" append = \"a=${HOME} #\\t \\\"q\\\" \\$ \\\\\" }\r\n"
-		       "host box { ssh = root@box }\r\n"
-		       "events ipc { spec = \"{cycles,instructions}:D\" }",
-		       &err),
-		  err);
+	assert_ok(
+		load(&config,
+		     "\xef\xbb\xbf"
+		     "baseline = '../x'\r\n"
+		     "kernel \"../x\" { image = ~/linux target = box } # why\r\n"
+		     "kernel b { git = \"my linux\" append = \"a=${HOME} #\\t \\\"q\\\" \\$ \\\\\" }\r\n"
+		     "host box { ssh = root@box }\r\n"
+		     "events ipc { spec = \"{cycles,instructions}:D\" }",
+		     &err),
+		err);
 	assert_string_equal(config.baseline, "../x");
 	assert_int_equal(config.kernel_count, 2);
 	assert_string_equal(config_kernel(&config, "../x")->image, "/home/u/linux");
@@ -92,7 +97,8 @@ static void no_file_or_no_kernel_means_the_running_one(void **state)
 	struct error err;
 
 	for (int with_file = 0; with_file < 2; with_file++) {
-		assert_ok(with_file ? load(&config, "", &err) : config_load(&config, NULL, &err), err);
+		assert_ok(with_file ? load(&config, "", &err) : config_load(&config, NULL, &err),
+			  err);
 		assert_int_equal(config.kernel_count, 1);
 		assert_false(kernel_spec_has_source(config_kernel(&config, "host")));
 		config_free(&config);
@@ -110,7 +116,7 @@ static void limits_are_stated(void **state)
 	assert_mistake(line, ":1: the line is longer than the limit");
 	for (int i = 0; i <= 1000; i++)
 		strbuf_addf(&text, "kernel k%d { }\n", i);
-	assert_mistake(text.data, ":1001: more than the limit of 1000 sections");
+	assert_mistake(strbuf_text(&text), ":1001: more than the limit of 1000 sections");
 	strbuf_free(&text);
 	free(line);
 }
@@ -134,13 +140,12 @@ static void the_shipped_examples_are_valid(void **state)
 	for (size_t i = 0; i < lines.count; i++) {
 		const char *line = lines.items[i];
 
-		if (text_after(line, "#\t") || text_after(line, "# }") || text_after(line, "# kernel \"") ||
-		    text_after(line, "# events \"") || text_after(line, "# baseline"))
-			strbuf_addf(&examples, "%s\n", line + 1);
-		else if (text_after(line, "# host \""))
+		if (text_after(line, "#\t") || text_after(line, "# }") ||
+		    text_after(line, "# kernel \"") || text_after(line, "# events \"") ||
+		    text_after(line, "# baseline") || text_after(line, "# host \""))
 			strbuf_addf(&examples, "%s\n", line + 1);
 	}
-	assert_ok(load(&config, examples.data, &err), err);
+	assert_ok(load(&config, strbuf_text(&examples), &err), err);
 	assert_true(config.kernel_count >= 3 && config.host_count && config.event_sets.count);
 	config_free(&config);
 	strbuf_free(&examples);
