@@ -35,6 +35,7 @@ static void add_case(struct page *page, const struct track *track, const struct 
 	page_add_case_link(page, track, finding->history);
 	page_addf(page, " ");
 	step_list_add_size(page, finding);
+	step_list_add_origin(page, track, finding);
 	for (size_t i = 0; i < explanation->count; i++) {
 		const struct explanation_row *row = &explanation->rows[i];
 
@@ -84,6 +85,15 @@ static void add_cases(struct page *page, const struct track *track,
 	free(shown);
 }
 
+static bool has_step_from_neighbour(const struct track_kernel *kernel)
+{
+	for (size_t i = 0; i < kernel->slower; i++) {
+		if (kernel->findings[i].step->before + 1 == kernel->findings[i].step->after)
+			return true;
+	}
+	return false;
+}
+
 static void add_card(struct page *page, const struct culprit *culprit)
 {
 	const struct track *track = culprit->track;
@@ -91,8 +101,9 @@ static void add_card(struct page *page, const struct culprit *culprit)
 
 	page_addf(page, "<article><h3>");
 	page_add_kernel_link(page, track, culprit->kernel);
-	page_addf(page, "</h3>\n<p class=\"aside\">%s · since %s · ", track->title,
-		  track->kernels[culprit->kernel - 1].short_name);
+	page_addf(page, "</h3>\n<p class=\"aside\">%s · ", track->title);
+	if (has_step_from_neighbour(kernel))
+		page_addf(page, "since %s · ", track->kernels[culprit->kernel - 1].short_name);
 	step_list_add_counts(page, kernel);
 	page_addf(page, "</p>\n<ul>\n");
 	add_cases(page, track, kernel);

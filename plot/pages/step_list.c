@@ -31,6 +31,12 @@ void step_list_add_size(struct page *page, const struct finding *finding)
 				change->verdict);
 }
 
+void step_list_add_origin(struct page *page, const struct track *track, const struct finding *finding)
+{
+	if (finding->step->before + 1 != finding->step->after)
+		page_addf(page, " <small>somewhere since %s</small>", track->kernels[finding->step->before].short_name);
+}
+
 void step_list_add_caveats(struct page *page, const struct track *track, size_t before,
 			   size_t after)
 {
@@ -117,8 +123,9 @@ static void add_step(struct page *page, const struct track *track, const struct 
 {
 	const struct step *step = finding->step;
 
-	page_addf(page, "<details class=\"step\"%s><summary><b>%s</b> <span class=\"figure\">",
-		  open ? " open" : "", title);
+	page_addf(page, "<details class=\"step\"%s><summary><b>%s", open ? " open" : "", title);
+	step_list_add_origin(page, track, finding);
+	page_addf(page, "</b> <span class=\"figure\">");
 	if (step->kind != STEP_BROKEN)
 		page_addf(page, "%s → %s %s", markup_number(step->change.old).text,
 			  markup_number(step->change.new).text, finding->history->unit);

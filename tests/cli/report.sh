@@ -68,6 +68,15 @@ test_a_lone_spike_is_no_regression_but_a_case_that_breaks_is() {
 	has front 'It fails: for a reason'
 }
 
+test_a_step_across_kernels_that_lack_the_case_is_not_pinned_on_the_last() {
+	printf '%s\n' 'syscall 300' 'fork 1000' | add_run store 6.1
+	echo 'syscall 300' | add_run store 6.2
+	printf '%s\n' 'syscall 300' 'fork 1100' | add_run store 6.3
+	report
+	has front 'fork \+10% somewhere since 6\.1'
+	lacks front 'since 6\.2'
+}
+
 test_commits_stand_in_git_order_and_their_step_shows_the_bisect() {
 	usual_rows 1000 | add_run store zeta kernel_release=6.1.0 'git=/my linux' commit=aaa commit_depth=9
 	usual_rows 1100 | add_run store alpha kernel_release=6.1.0 'git=/my linux' commit=bbb commit_depth=20
