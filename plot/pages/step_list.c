@@ -31,10 +31,12 @@ void step_list_add_size(struct page *page, const struct finding *finding)
 				change->verdict);
 }
 
-void step_list_add_origin(struct page *page, const struct track *track, const struct finding *finding)
+void step_list_add_origin(struct page *page, const struct track *track,
+			  const struct finding *finding)
 {
 	if (finding->step->before + 1 != finding->step->after)
-		page_addf(page, " <small>somewhere since %s</small>", track->kernels[finding->step->before].short_name);
+		page_addf(page, " <small>somewhere since %s</small>",
+			  track->kernels[finding->step->before].short_name);
 }
 
 void step_list_add_caveats(struct page *page, const struct track *track, size_t before,
