@@ -236,8 +236,8 @@ static int load_dir(struct kernel *kernel, const char *dir, struct progress *pro
 	if (image || vmlinux)
 		result = load_file(kernel, image ? image : vmlinux, err);
 	else
-		result = error_set(
-			err,
+		result = error_as(
+			err, ERROR_BAD_KERNEL,
 			"%s holds no built kernel (no %s, %s or vmlinux); build it, or name "
 			"the folder that was given to make as O=",
 			dir, load_boot_image(ARCH_X86_64), load_boot_image(ARCH_ARM64));
