@@ -3,6 +3,7 @@
 #include "common/text.h"
 #include "harness/util/file.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -62,19 +63,27 @@ void target_release_all(void)
 	}
 }
 
+/* Not realpath(): the program may have been replaced since it started, as by a "make". */
+static char *program_dir(void)
+{
+	char program[PATH_MAX] = "";
+
+	if (readlink("/proc/self/exe", program, sizeof(program) - 1) < 0)
+		return xstrdup(".");
+	return path_parent(program);
+}
+
 /* Beside the program in a build folder, or under libexec once installed. */
 static char *find_microbench(const char *name)
 {
 	const char *override = getenv("PERFCOST_LIBEXEC");
-	char *program = realpath("/proc/self/exe", NULL);
-	char *dir = path_parent(program ? program : ".");
+	char *dir = program_dir();
 	char *path = path_absolute(override && *override ? override : dir, name);
 
 	if (!file_exists(path) && !(override && *override)) {
 		free(path);
 		path = xasprintf("%s/../libexec/perfcost/%s", dir, name);
 	}
-	free(program);
 	free(dir);
 	return path;
 }

@@ -229,3 +229,11 @@ test_awkward_names_and_paths_stay_inside_the_store() {
 	same "$(ls 'my store')" deep
 	same "$(printf '%s\n' 'my store'/deep/*/*/results.csv | wc -l)" 8
 }
+
+test_a_sweep_outlives_the_replacement_of_its_program() {
+	fake_microbench 'rm -f libexec/perfcost; cat'
+	unset PERFCOST_LIBEXEC
+	cp "$PERFCOST" libexec/perfcost
+	expect 0 libexec/perfcost run "${SMALL[@]}" --runs 2
+	has out 'of 2 runs'
+}
