@@ -3,6 +3,8 @@
 #include "common/case.h"
 #include "common/rng.h"
 
+#include <string.h>
+
 #define ROUNDS 5
 #define QUICK_ROUNDS 3
 #define QUICK_ROUND_MS "3"
@@ -18,6 +20,36 @@ static void add_event_set(const struct workload *workload, const char *name, str
 	spec = dict_get(workload->event_sets, id.events);
 	if (spec)
 		dict_set(&plan->event_sets, id.events, spec);
+}
+
+/*
+ * The first event on a CPU's own context changes the kernel until the next boot: in Linux 6.12,
+ * every later ENABLE of any task takes 30 more instructions. Such cases go last, in this order.
+ */
+static const char *const lasting_variants[] = { "cpuwide", "cgroup" };
+
+static size_t stage_of(const char *name)
+{
+	struct case_id id;
+
+	case_parse(name, &id);
+	for (size_t i = 0; i < ARRAY_SIZE(lasting_variants); i++) {
+		if (!strcmp(id.variant, lasting_variants[i]))
+			return i + 1;
+	}
+	return 0;
+}
+
+static void add_steps(const struct strvec *cases, int rounds, bool staged, struct plan *plan)
+{
+	for (size_t stage = 0; stage <= ARRAY_SIZE(lasting_variants); stage++) {
+		for (int round = 1; round <= rounds; round++) {
+			for (size_t i = 0; i < cases->count; i++) {
+				if (stage == (staged ? stage_of(cases->items[i]) : 0))
+					plan_add_step(plan, cases->items[i], (unsigned int)round);
+			}
+		}
+	}
 }
 
 void workload_plan(const struct workload *workload, bool exact, struct plan *plan)
@@ -43,10 +75,7 @@ void workload_plan(const struct workload *workload, bool exact, struct plan *pla
 	}
 	for (size_t i = 0; i < cases->count; i++)
 		add_event_set(workload, cases->items[i], plan);
-	for (int round = 1; round <= rounds; round++) {
-		for (size_t i = 0; i < cases->count; i++)
-			plan_add_step(plan, cases->items[i], (unsigned int)round);
-	}
+	add_steps(cases, rounds, exact, plan);
 }
 
 void workload_shuffle(struct plan *plan, uint64_t seed)

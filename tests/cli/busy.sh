@@ -45,3 +45,14 @@ test_another_cpus_event_and_the_cycles_clock_work_in_a_guest_with_a_pmu() {
 	same "$(field results/local/*/*/results.csv syscall unit)" cycles
 	holds "$(median enable/sw/2/prctl) > 0"
 }
+
+test_cpu_wide_cases_do_not_move_the_figures_of_others() {
+	local image
+
+	image=$(debian_image linux-image-6.12-cloud-amd64)
+	expect 0 perfcost run --kernel "$image" --name alone --case 'enable/sw/[14]/group'
+	expect 0 perfcost run --kernel "$image" --name mixed --case 'enable/sw/[14]/group' \
+		--case '*/sw/1/group/c[pg]*'
+	expect 0 perfcost compare --threshold 0 --format csv alone mixed
+	same "$(grep -c ',same$' out)" 2
+}
