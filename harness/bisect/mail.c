@@ -3,6 +3,7 @@
 #include "common/env.h"
 #include "common/text.h"
 #include "common/version.h"
+#include "common/wrap.h"
 #include "harness/kernels/git.h"
 
 #include <stdlib.h>
@@ -27,31 +28,13 @@ static const struct {
 PRINTF_LIKE(3, 4)
 static void add_wrapped(struct strbuf *out, const char *lead, const char *fmt, ...)
 {
-	size_t column = strlen(lead);
-	struct strvec words = { 0 };
 	va_list args;
 	char *text;
 
 	va_start(args, fmt);
 	text = xvasprintf(fmt, args);
 	va_end(args);
-	strvec_split(&words, text, " \n");
-	strbuf_addstr(out, lead);
-	for (size_t i = 0; i < words.count; i++) {
-		size_t length = strlen(words.items[i]);
-
-		if (i && column + 1 + length > WIDTH) {
-			column = strlen(lead);
-			strbuf_addf(out, "\n%*s", (int)column, "");
-		} else if (i) {
-			strbuf_addch(out, ' ');
-			column++;
-		}
-		strbuf_addstr(out, words.items[i]);
-		column += length;
-	}
-	strbuf_addch(out, '\n');
-	strvec_free(&words);
+	wrap_add(out, &(struct wrap){ lead, NULL, WIDTH }, text);
 	free(text);
 }
 

@@ -16,8 +16,10 @@ struct probing_args {
 	bool tune;
 };
 
-#define PROBING_DEFAULTS \
-	{ .threshold_pct = THRESHOLD_DEFAULT, .max_runs = MAX_RUNS_DEFAULT, .cpu = -1 }
+#define PROBING_DEFAULTS                                                                    \
+	{                                                                                   \
+		.threshold_pct = THRESHOLD_DEFAULT, .max_runs = MAX_RUNS_DEFAULT, .cpu = -1 \
+	}
 
 /* clang-format off */
 #define PROBING_OPTIONS(args)                                                          \

@@ -1,5 +1,6 @@
 /* The default format: plain text that fits a mail. */
 #include "common/text.h"
+#include "common/wrap.h"
 #include "harness/compare/page.h"
 #include "harness/util/table.h"
 
@@ -11,31 +12,11 @@
 #define COLUMN_GAP 2
 #define NAME_WIDTH_MIN 12
 
-/* How much of @text goes on a line: up to a space if there is one, and no part of a character. */
-static size_t find_break(const char *text, size_t width)
-{
-	size_t length = strnlen(text, width + 1);
-	const char *last_gap = memrchr(text, ' ', length);
-
-	if (length <= width)
-		return length;
-	if (last_gap && last_gap > text)
-		return (size_t)(last_gap - text);
-	while (width > 1 && (text[width] & 0xc0) == 0x80)
-		width--;
-	return width;
-}
-
 static void wrap(struct strbuf *out, const char *text, const char *indent, const char *hanging)
 {
 	char *printable = text_printable(text);
 
-	for (const char *rest = printable; *rest; indent = hanging) {
-		size_t length = find_break(rest, MAIL_WIDTH - strlen(indent));
-
-		strbuf_addf(out, "%s%.*s\n", indent, (int)length, rest);
-		rest += length + strspn(rest + length, " ");
-	}
+	wrap_add(out, &(struct wrap){ indent, hanging, MAIL_WIDTH, .strict = true }, printable);
 	free(printable);
 }
 

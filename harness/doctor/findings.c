@@ -1,10 +1,10 @@
 #include "harness/doctor/doctor.h"
 
+#include "common/wrap.h"
+
 #include <stdlib.h>
-#include <string.h>
 
 #define TOPIC_COLUMNS 17
-#define TEXT_INDENT (8 + TOPIC_COLUMNS)
 #define LINE_COLUMNS 100
 
 void findings_add(struct findings *findings, const char *topic, enum grade grade, const char *fmt,
@@ -29,33 +29,12 @@ void findings_remedy(struct findings *findings, const char *fmt, ...)
 	va_end(args);
 }
 
-/* A command in quotes is one word, so that it can be copied from one line. */
-static size_t word_length(const char *text)
+static void add_line(struct strbuf *out, const char *grade, const char *topic, const char *text)
 {
-	const char *quote = *text == '"' ? strchr(text + 1, '"') : NULL;
-	size_t quoted = quote ? (size_t)(quote - text) : 0;
+	char *lead = xasprintf("  %-6s%-*s", grade, TOPIC_COLUMNS, topic);
 
-	return quoted + strcspn(text + quoted, " \n");
-}
-
-static void add_wrapped(struct strbuf *out, const char *text)
-{
-	size_t column = TEXT_INDENT;
-
-	while (*text) {
-		size_t length = word_length(text);
-
-		if (column > TEXT_INDENT && column + length > LINE_COLUMNS) {
-			strbuf_rtrim(out);
-			strbuf_addf(out, "\n%*s", TEXT_INDENT, "");
-			column = TEXT_INDENT;
-		}
-		strbuf_addf(out, "%.*s ", (int)length, text);
-		column += length + 1;
-		text += length + strspn(text + length, " \n");
-	}
-	strbuf_rtrim(out);
-	strbuf_addch(out, '\n');
+	wrap_add(out, &(struct wrap){ lead, NULL, LINE_COLUMNS }, text);
+	free(lead);
 }
 
 void findings_format(const struct findings *findings, const char *title, struct strbuf *out)
@@ -66,13 +45,9 @@ void findings_format(const struct findings *findings, const char *title, struct 
 	for (size_t i = 0; i < findings->count; i++) {
 		const struct finding *finding = &findings->items[i];
 
-		strbuf_addf(out, "  %-6s%-*s", grades[finding->grade], TOPIC_COLUMNS,
-			    finding->topic);
-		add_wrapped(out, finding->text);
-		if (finding->remedy) {
-			strbuf_addf(out, "%*s", TEXT_INDENT, "fix: ");
-			add_wrapped(out, finding->remedy);
-		}
+		add_line(out, grades[finding->grade], finding->topic, finding->text);
+		if (finding->remedy)
+			add_line(out, "", "            fix:", finding->remedy);
 	}
 }
 
