@@ -239,14 +239,15 @@ static size_t more_runs(const struct evidence *evidence, size_t have)
 	return high - have;
 }
 
-static bool is_gross(const struct evidence *evidence)
+static bool is_gross(const struct evidence *evidence, double noise)
 {
 	const struct criteria *criteria = evidence->criteria;
 	const struct side *lower = &evidence->sides[evidence->shift < 0];
 	const struct side *higher = &evidence->sides[evidence->shift >= 0];
 	double gap = higher->min - lower->max - evidence->slack;
 
-	if (gap < GROSS_SIGMAS * criteria->noise)
+	if (gap < GROSS_SIGMAS * noise ||
+	    !reaches_threshold(shift_to_pct(evidence, evidence->shift), criteria))
 		return false;
 	if (criteria->share)
 		return gap >= GROSS_SHARE && higher->min >= GROSS_FACTOR * lower->max;
@@ -280,11 +281,18 @@ static struct change judge_timed(const struct evidence *evidence, size_t fewer_r
 		.high_pct = NAN,
 		.verdict = VERDICT_INCONCLUSIVE,
 	};
+	double noise = evidence->criteria->noise;
 
-	if (fewer_runs >= RUNS_FOR_INTERVAL)
+	if (fewer_runs >= RUNS_FOR_INTERVAL) {
 		change.verdict = judge_by_interval(&change, evidence);
-	else if (is_gross(evidence) && reaches_threshold(change.pct, evidence->criteria))
+		noise = sqrt(run_variance(evidence, evidence->freedom));
+	}
+	/* Among many noisy cases, the interval from a few runs is wider than a trebling. */
+	if (change.verdict == VERDICT_INCONCLUSIVE && is_gross(evidence, noise)) {
 		change.verdict = direction(change.pct, evidence->criteria);
+		change.low_pct = NAN;
+		change.high_pct = NAN;
+	}
 	if (change.verdict == VERDICT_INCONCLUSIVE)
 		change.more_runs = more_runs(evidence, fewer_runs);
 	return change;

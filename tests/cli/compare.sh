@@ -74,6 +74,19 @@ test_timed_runs_pool_into_verdicts() {
 	holds "$(jq '.cases[] | select(.case == "wild") | .more_runs' out) > 10"
 }
 
+test_a_third_run_does_not_hide_a_gross_change() {
+	local level others
+
+	for level in 880 1000 1130; do
+		mapfile -t others < <(seq -f "other%g:$level" 300)
+		add_run a ticks trebled:$level "${others[@]}"
+		add_run b ticks trebled:$((3 * level)) "${others[@]}"
+	done
+	compare 1 --format csv a b
+	has out '^trebled,ticks,.*,200,,,3,3,slower$'
+	compare 0 --threshold 250 a b
+}
+
 test_a_median_that_jumps_by_a_clock_step_or_a_hump_is_no_alarm() {
 	local side
 

@@ -92,6 +92,12 @@ static void two_humps_seldom_raise_any_alarm(void **state)
 		    5);
 }
 
+static void runs_that_treble_by_chance_are_no_gross_change(void **state)
+{
+	assert_true(simulate((struct scenario){ "alarms, 25% trebled", 3, 0.1, 0, 0, 0.25 }) <= 5);
+	assert_true(simulate((struct scenario){ "alarms, 50% trebled", 3, 0.1, 0, 0, 0.5 }) <= 5);
+}
+
 static void a_rise_in_one_case_is_found(void **state)
 {
 	assert_true(simulate((struct scenario){ "5% found", 10, 0.01, 0.05 }) >= 90);
@@ -109,6 +115,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(an_unchanged_kernel_seldom_raises_any_alarm),
 		cmocka_unit_test(two_humps_seldom_raise_any_alarm),
+		cmocka_unit_test(runs_that_treble_by_chance_are_no_gross_change),
 		cmocka_unit_test(a_rise_in_one_case_is_found),
 		cmocka_unit_test(a_rise_is_found_among_outliers),
 	};
