@@ -194,6 +194,17 @@ void comparison_run(struct comparison *comparison)
 	}
 }
 
+double comparison_family_noise(const struct pool *old, const struct pool *new)
+{
+	struct comparison comparison = { old, new, NULL, THRESHOLD_DEFAULT };
+	double noise;
+
+	pair_cases(&comparison);
+	noise = survey_family(&comparison).family_noise;
+	comparison_free(&comparison);
+	return noise;
+}
+
 static int rank(const struct comparison_row *row)
 {
 	static const int ranks[] = {

@@ -44,6 +44,8 @@ void comparison_sort_worst_first(struct comparison *comparison);
 const struct comparison_row *comparison_find(const struct comparison *comparison, const char *name);
 void comparison_free(struct comparison *comparison);
 
+/* How noisy the timed cases of two pools are as a whole; 0 if that is not known. */
+double comparison_family_noise(const struct pool *old, const struct pool *new);
 /* The criteria that a comparison starts from for one case: all but the family. */
 struct criteria comparison_criteria(const struct series *old, const struct series *new,
 				    double threshold_pct);

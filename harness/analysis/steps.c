@@ -13,6 +13,7 @@
 
 struct search {
 	const struct series *const *history;
+	const double *family_noises;
 	size_t family;
 	size_t *kept; /* the indices of the figures that are no spike */
 	size_t kept_count;
@@ -33,6 +34,8 @@ static struct criteria criteria_for(const struct search *search, size_t old, siz
 
 	criteria.family = search->family;
 	criteria.drift = true;
+	if (search->family_noises && !criteria.share)
+		criteria.family_noise = search->family_noises[new];
 	return criteria;
 }
 
@@ -165,10 +168,10 @@ static void try_breakage(struct search *search, size_t before, size_t end)
 	}
 }
 
-struct step *steps_find(const struct series *const *history, size_t count, size_t family,
-			size_t *step_count)
+struct step *steps_find(const struct series *const *history, const double *family_noises,
+			size_t count, size_t family, size_t *step_count)
 {
-	struct search search = { .history = history, .family = family };
+	struct search search = { history, family_noises, family };
 
 	keep_figures(&search, count);
 	if (search.kept_count >= 2 * WINDOW)

@@ -23,9 +23,10 @@ struct step {
 /*
  * @history has the case in each kernel, oldest first, and NULL where a kernel lacks it. All
  * must be comparable. A lone spike is no step. @family is the number of verdicts that share the
- * chance of a false alarm. Gives the steps in order; the caller frees the array.
+ * chance of a false alarm. @family_noises, which may be NULL, has comparison_family_noise() of
+ * each kernel and the one before. Gives the steps in order; the caller frees the array.
  */
-struct step *steps_find(const struct series *const *history, size_t count, size_t family,
-			size_t *step_count);
+struct step *steps_find(const struct series *const *history, const double *family_noises,
+			size_t count, size_t family, size_t *step_count);
 
 #endif

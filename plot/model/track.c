@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "harness/analysis/comparable.h"
+#include "harness/analysis/comparison.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -115,7 +116,8 @@ static void add_steps(const struct track *track, struct history *history, size_t
 {
 	size_t family = track->history_count * (track->kernel_count - 1);
 	size_t count;
-	struct step *steps = steps_find(history->cells + from, to - from, family, &count);
+	struct step *steps = steps_find(history->cells + from, track->family_noises + from,
+					to - from, family, &count);
 
 	for (size_t i = 0; i < count; i++) {
 		steps[i].before += from;
@@ -151,6 +153,10 @@ static void find_steps(const struct track *track, struct history *history)
 void track_build_histories(struct track *track)
 {
 	gather(track);
+	track->family_noises = xcalloc(track->kernel_count, sizeof(*track->family_noises));
+	for (size_t i = 1; i < track->kernel_count; i++)
+		track->family_noises[i] =
+			comparison_family_noise(track->kernels[i - 1].pool, track->kernels[i].pool);
 	for (size_t i = 0; i < track->history_count; i++)
 		find_steps(track, &track->histories[i]);
 }
@@ -181,6 +187,7 @@ void track_free(struct track *track)
 		free(track->histories[i].steps);
 	}
 	free(track->kernels);
+	free(track->family_noises);
 	free(track->histories);
 	free(track->title);
 }

@@ -51,6 +51,7 @@ struct track {
 	const char *unit; /* of most of its cases */
 	struct track_kernel *kernels; /* oldest first */
 	size_t kernel_count;
+	double *family_noises; /* for each kernel; see steps_find() */
 	struct history *histories; /* in case_compare() order */
 	size_t history_count;
 	struct family *families; /* see family.h */

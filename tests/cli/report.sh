@@ -30,6 +30,31 @@ test_the_front_page_says_what_regressed_where_and_by_how_much() {
 	same "$(labels x86_64-insns.sweep.disable.sw.1.group.csv)" '6.8 to 6.10-rc1 6.10 to 6.11'
 }
 
+# timed_rows FIRST OTHERS: one case, and forty others
+timed_rows() {
+	echo "read/sw/1/group $1"
+	seq -f "read/sw/%g/group $2" 2 41
+}
+
+test_steps_weigh_the_noise_of_all_cases_as_compare_does() {
+	local step
+
+	for step in -20 0 20; do
+		timed_rows $((1000 + step)) $((1000 + step / 2)) | add_run store 6.1 clock=ticks target=native
+		timed_rows $((1200 + step)) $((1000 + step / 2)) | add_run store 6.2 clock=ticks target=native
+		timed_rows 1000 $((1000 + 5 * step)) | add_run noisy 6.1 clock=ticks target=native
+		timed_rows 1050 $((1000 + 5 * step)) | add_run noisy 6.2 clock=ticks target=native
+	done
+	expect 1 perfcost compare --results store 6.1 6.2
+	report
+	has front 'read/sw/1/group \+20%'
+	expect 0 perfcost compare --results noisy 6.1 6.2
+	rm -r store
+	mv noisy store
+	report
+	has front 'No regression was found'
+}
+
 test_a_kernel_page_has_its_changes_stack_environment_and_csv() {
 	usual_store store
 	report

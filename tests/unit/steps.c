@@ -35,7 +35,7 @@ static const char *find(const char *unit, const double *levels, size_t count)
 		};
 		history[i] = levels[i] == ABSENT ? NULL : &series[i];
 	}
-	steps = steps_find(history, count, count, &step_count);
+	steps = steps_find(history, NULL, count, count, &step_count);
 	for (size_t i = 0; i < step_count; i++)
 		strbuf_addf(&text, "%zu>%zu%c", steps[i].before, steps[i].after,
 			    steps[i].kind == STEP_BROKEN	      ? '!' :
