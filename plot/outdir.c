@@ -13,7 +13,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MANIFEST "perfcost-files.txt"
 #define MANIFEST_MAX (256 << 20)
 #define INDEX_HEAD_MAX 1024
 
@@ -26,7 +25,7 @@ struct paths {
 static struct paths paths_in(const char *dir)
 {
 	return (struct paths){ path_join(dir, INDEX_FILE), path_join(dir, PAGES_DIR),
-			       path_join(dir, PAGES_DIR "/" MANIFEST) };
+			       path_join(dir, PAGES_DIR "/" MANIFEST_FILE) };
 }
 
 static void paths_free(struct paths *paths)
@@ -140,7 +139,7 @@ static int keep_users_files(const struct paths *site, const struct paths *draft,
 	int result = io_read_file(site->manifest, &text, MANIFEST_MAX, err);
 
 	strvec_split(&ours, strbuf_text(&text), "\r\n");
-	strvec_push(&ours, MANIFEST);
+	strvec_push(&ours, MANIFEST_FILE);
 	strvec_sort(&ours);
 	if (!result)
 		result = carry_unlisted(site->pages, draft->pages, &ours, err);

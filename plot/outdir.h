@@ -6,10 +6,10 @@
 #define PLOT_OUTDIR_H
 
 #include "common/strbuf.h"
+#include "harness/store/read.h"
 #include "harness/util/scratch.h"
 
 #define INDEX_FILE "index.html"
-#define PAGES_DIR "pages"
 /* Tells our index.html from another. */
 #define GENERATOR_TAG "<meta name=\"generator\" content=\"perfcost\">"
 

@@ -12,6 +12,20 @@
 #include <string.h>
 #include <unistd.h>
 
+/* "report --out" may name the store or a folder in it. */
+static bool holds_pages(const char *dir)
+{
+	char *manifest;
+	bool found;
+
+	if (strcmp(basename(dir), PAGES_DIR))
+		return false;
+	manifest = path_join(dir, MANIFEST_FILE);
+	found = file_exists(manifest);
+	free(manifest);
+	return found;
+}
+
 static int list_folders(const char *dir, struct strvec *paths, struct error *err)
 {
 	struct strvec names = { 0 };
@@ -23,7 +37,8 @@ static int list_folders(const char *dir, struct strvec *paths, struct error *err
 	for (size_t i = 0; i < names.count; i++) {
 		char *path = path_join(dir, names.items[i]);
 
-		if (dir_exists(path) && strcmp(names.items[i], EXPLANATIONS_DIR))
+		if (dir_exists(path) && strcmp(names.items[i], EXPLANATIONS_DIR) &&
+		    !holds_pages(path))
 			strvec_push(paths, path);
 		free(path);
 	}

@@ -6,6 +6,10 @@
 #include "common/strbuf.h"
 #include "harness/store/run.h"
 
+/* A site keeps its files in PAGES_DIR, and lists them there in MANIFEST_FILE. */
+#define PAGES_DIR "pages"
+#define MANIFEST_FILE "perfcost-files.txt"
+
 /* The folder of the kernel @name, whether or not it exists. The caller frees it. */
 char *store_kernel_dir(const char *results_dir, const char *name);
 

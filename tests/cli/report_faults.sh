@@ -38,6 +38,19 @@ test_a_new_site_drops_old_pages_and_keeps_the_users_files() {
 	same "$(find site -name '*5.0*' -o -name '.perfcost-tmp-*')" ''
 }
 
+test_a_site_inside_the_store_is_no_kernel() {
+	local site
+
+	usual_rows 1000 | add_run store 6.1
+	usual_rows 1000 | add_run store 6.2
+	for site in store/site store store/site; do
+		expect 0 perfcost report --results store --out "$site"
+		lacks err warning
+		expect 0 perfcost compare --results store --latest
+		has out '^No regression'
+	done
+}
+
 test_a_site_of_somebody_elses_is_refused() {
 	usual_store store
 	mkdir -p 'my site' other/pages
