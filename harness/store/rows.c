@@ -6,6 +6,7 @@
 #include "harness/store/csvin.h"
 #include "harness/store/csvout.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
@@ -290,17 +291,26 @@ static int check_format(const struct csvin *csv, size_t row, struct error *err)
 	return 0;
 }
 
-static int parse_env_row(const struct csvin *csv, size_t row, struct dict *env, struct error *err)
+/* A key that went unrecognised would pass for agreement. A set's name keeps its case. */
+static char *fold_key(const char *text)
 {
-	const char *key = csvin_text(csv, row, 0);
+	char *key = xstrdup(text);
 
+	for (char *c = key; *c && *c != '.'; c++)
+		*c = (char)tolower((unsigned char)*c);
+	return key;
+}
+
+static int parse_env_row(const struct csvin *csv, size_t row, const char *key, struct dict *env,
+			 struct error *err)
+{
 	if (row == ENV_KEYS_MAX)
 		return csvin_error(csv, row, err, "the file has more than the limit of %d keys",
 				   ENV_KEYS_MAX);
 	if (dict_get(env, key))
 		return csvin_error(csv, row, err, "a duplicate of the key \"%.80s\"; remove one",
 				   key);
-	if (!strcasecmp(key, ENV_FORMAT) && check_format(csv, row, err))
+	if (!strcmp(key, ENV_FORMAT) && check_format(csv, row, err))
 		return -1;
 	dict_set(env, key, csvin_text(csv, row, 1));
 	return 0;
@@ -311,8 +321,12 @@ int rows_parse_env(struct strbuf *bytes, const char *path, struct dict *env, str
 	struct csvin csv = { .path = path, .columns = env_columns };
 	int result = csvin_parse(&csv, bytes, err);
 
-	for (size_t row = 0; row < csv.row_count && !result; row++)
-		result = parse_env_row(&csv, row, env, err);
+	for (size_t row = 0; row < csv.row_count && !result; row++) {
+		char *key = fold_key(csvin_text(&csv, row, 0));
+
+		result = parse_env_row(&csv, row, key, env, err);
+		free(key);
+	}
 	if (!result &&
 	    (!csv.row_count || (dict_get(env, ENV_ROWS) && !dict_get(env, ENV_LAST_ROW))))
 		result = error_set(

@@ -126,6 +126,17 @@ test_what_was_measured_differently_is_incomparable() {
 	has err 'matches --case nothing'
 }
 
+test_keys_of_the_environment_are_read_in_any_case() {
+	add_run a insns target=native empty:7
+	add_run b insns Target=kvm empty:7
+	compare 2 a b
+	has err 'different targets: native and kvm'
+	add_run c insns events.Mine=cycles read/Mine/1/group:7
+	add_run d insns EVENTS.Mine=branches read/Mine/1/group:7
+	compare 2 c d
+	has err 'different event sets'
+}
+
 test_other_differences_stand_above_the_table() {
 	add_run a insns compiler=gcc-12 config_hash=1 'cmdline=quiet pti=off' 'mitigations=a: on | b: on' x:10
 	add_run b insns compiler=gcc-14 config_hash=2 'cmdline=quiet pti=on' 'mitigations=a: on | b: off' x:20
