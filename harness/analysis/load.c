@@ -121,6 +121,38 @@ static int no_such_build(const struct builds *builds, const char *dir, struct er
 	return -1;
 }
 
+static bool is_run(const char *dir)
+{
+	char *results = path_join(dir, RESULTS_FILE);
+	char *env = path_join(dir, ENV_FILE);
+	bool found = file_exists(results) || file_exists(env);
+
+	free(env);
+	free(results);
+	return found;
+}
+
+/* Whether @dir has a folder of runs in it, and no run. */
+static bool is_store(const char *dir)
+{
+	struct strvec folders = { 0 };
+	struct strvec below = { 0 };
+	struct error ignored;
+	bool has_run = false;
+	bool found = false;
+
+	store_list_folder(dir, &folders, &ignored);
+	for (size_t i = 0; i < folders.count && !has_run; i++) {
+		has_run = is_run(folders.items[i]);
+		store_list_folder(folders.items[i], &below, &ignored);
+	}
+	for (size_t i = 0; i < below.count && !has_run && !found; i++)
+		found = is_run(below.items[i]);
+	strvec_free(&below);
+	strvec_free(&folders);
+	return found;
+}
+
 static int load_folder(struct pool *pool, const char *dir, uint64_t age, struct error *err)
 {
 	struct builds builds = { 0 };
@@ -191,17 +223,6 @@ static char *find_earlier_build(const char *results_dir, const char *word, uint6
 	return dir;
 }
 
-static bool is_run(const char *dir)
-{
-	char *results = path_join(dir, RESULTS_FILE);
-	char *env = path_join(dir, ENV_FILE);
-	bool found = file_exists(results) || file_exists(env);
-
-	free(env);
-	free(results);
-	return found;
-}
-
 int pool_load(struct pool *pool, const char *results_dir, const char *word, struct error *err)
 {
 	char *dir = find_folder(results_dir, word);
@@ -216,6 +237,9 @@ int pool_load(struct pool *pool, const char *results_dir, const char *word, stru
 		return no_such_kernel(results_dir, word, err);
 	if (!age && is_run(dir))
 		result = load_run(pool, dir, err);
+	else if (is_store(dir))
+		result = error_set(err, "%s is a whole store; name the folder of one kernel in it",
+				   dir);
 	else
 		result = load_folder(pool, dir, age, err);
 	free(dir);

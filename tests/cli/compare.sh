@@ -254,6 +254,12 @@ test_a_kernel_can_be_a_name_a_folder_a_run_or_a_file() {
 	has err 'give OLD and NEW'
 }
 
+test_a_store_given_as_a_kernel_is_named_as_one() {
+	add_run a insns empty:7
+	compare 2 a store
+	has err 'store is a whole store'
+}
+
 test_other_kernels_files_are_not_read() {
 	add_run a insns empty:7
 	add_run b insns empty:7
