@@ -23,6 +23,8 @@
 #define GROSS_FACTOR 1.9
 #define GROSS_SHARE 0.25
 #define GROSS_SIGMAS 6
+/* A doubling of a cheap call needs no margin for the clock's step once it is this many steps. */
+#define GROSS_SLACKS 3
 #define ROUNDING 1e-9
 
 /* Two sides on the scale where noise adds: logarithms, or for a share fractions of the whole. */
@@ -244,14 +246,15 @@ static bool is_gross(const struct evidence *evidence, double noise)
 	const struct criteria *criteria = evidence->criteria;
 	const struct side *lower = &evidence->sides[evidence->shift < 0];
 	const struct side *higher = &evidence->sides[evidence->shift >= 0];
-	double gap = higher->min - lower->max - evidence->slack;
+	double whole_gap = higher->min - lower->max;
+	double gap = whole_gap - evidence->slack;
 
 	if (gap < GROSS_SIGMAS * noise ||
 	    !reaches_threshold(shift_to_pct(evidence, evidence->shift), criteria))
 		return false;
 	if (criteria->share)
 		return gap >= GROSS_SHARE && higher->min >= GROSS_FACTOR * lower->max;
-	return gap >= log(GROSS_FACTOR);
+	return (whole_gap >= GROSS_SLACKS * evidence->slack ? whole_gap : gap) >= log(GROSS_FACTOR);
 }
 
 static enum verdict judge_by_interval(struct change *change, const struct evidence *evidence)

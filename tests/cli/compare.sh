@@ -87,6 +87,13 @@ test_a_third_run_does_not_hide_a_gross_change() {
 	compare 0 --threshold 250 a b
 }
 
+test_a_cheap_call_that_doubles_is_called_unless_the_clock_could_explain_it() {
+	add_run a ticks clock=ticks clock_step=24 cheap:147 cheapest:49
+	add_run b ticks clock=ticks clock_step=24 cheap:294 cheapest:98
+	compare 1 --format csv a b
+	same "$(verdict cheap) $(verdict cheapest)" 'slower inconclusive'
+}
+
 test_a_median_that_jumps_by_a_clock_step_or_a_hump_is_no_alarm() {
 	local side
 
