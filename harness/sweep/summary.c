@@ -154,12 +154,22 @@ static void format_one(const struct pool *pool, struct strbuf *out)
 	free(name);
 }
 
+static bool any_has_call(const struct pool *pools, size_t count, size_t call_count)
+{
+	for (size_t i = 0; i < count * call_count; i++) {
+		if (find_call(&pools[i / call_count], calls[i % call_count], "sw/1/group"))
+			return true;
+	}
+	return false;
+}
+
 static void format_many(const struct pool *pools, size_t count, struct strbuf *out)
 {
-	const size_t shown = 3;
+	const size_t shown = any_has_call(pools, count, 3) ? 3 : 0;
 	struct table table = { 0 };
 
-	strbuf_addstr(out, "Medians for one software event (sw/1/group):\n\n");
+	if (shown)
+		strbuf_addstr(out, "Medians for one software event (sw/1/group):\n\n");
 	table_column(&table, "kernel", ALIGN_LEFT);
 	add_call_columns(&table, shown);
 	table_column(&table, "unit", ALIGN_LEFT);

@@ -187,3 +187,12 @@ test_a_terminal_gets_a_progress_line_with_the_time_left() {
 	expect 0 perfcost run --case empty
 	lacks err 'left'
 }
+
+test_a_summary_of_several_kernels_has_no_columns_for_cases_left_out() {
+	printf '%s\n' 'kernel "one" { }' 'kernel "two" { }' >two.conf
+	expect 0 perfcost run --config two.conf --results store --quick --case empty
+	has out '^  two +ticks +1 ok$'
+	lacks out Medians
+	expect 0 perfcost run --config two.conf --results store --quick --case read/sw/1/group
+	has out '^  two +- +- +[0-9.]+ +ticks +1 ok$'
+}
