@@ -11,7 +11,7 @@ ifneq ($(word 2,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
 .PHONY: $(MAKECMDGOALS)
 $(MAKECMDGOALS):
-	@$(MAKE) --no-print-directory $@
+	@$(MAKE) --no-print-directory $@ OTHER_GOALS='$(filter-out $@,$(MAKECMDGOALS))'
 else
 
 ifeq ($(findstring -j,$(MAKEFLAGS)$(shell echo "$$MAKEFLAGS")),)
@@ -62,7 +62,8 @@ CROSS_COMPILE ?= aarch64-linux-gnu-
 endif
 CC_$(HOST_ARCH) := $(CC)
 CC_$(CROSS_ARCH) := $(CROSS_COMPILE)gcc
-ARCHES := $(HOST_ARCH) $(if $(shell command -v $(lastword $(CC_$(CROSS_ARCH)))),$(CROSS_ARCH))
+CROSS_LIBC := $(wildcard $(shell $(CC_$(CROSS_ARCH)) -print-file-name=libc.a 2>/dev/null))
+ARCHES := $(HOST_ARCH) $(if $(CROSS_LIBC),$(CROSS_ARCH))
 MICROBENCHES := $(ARCHES:%=$(O)/microbench-%)
 
 all: $(O)/perfcost $(MICROBENCHES)
@@ -97,8 +98,10 @@ $(O)/.build-deps: scripts/deps.sh
 	@CC='$(CC)' scripts/deps.sh check build
 	@mkdir -p $(@D) && touch $@
 
-deps: ## install the packages that building, measuring and testing need
-	@scripts/deps.sh install
+# "make deps bench" must not bring a browser and an ssh server with it.
+FOR_TESTS := $(if $(OTHER_GOALS),$(filter test test-slow lint format selfbench fuzz,$(OTHER_GOALS)),all)
+deps: ## install what the goals after it need; alone, what any goal needs
+	@scripts/deps.sh install build graphs publish guests kernels hosts $(if $(FOR_TESTS),tests)
 
 clean: ## remove the build
 	rm -rf '$(O)'
@@ -115,10 +118,11 @@ RUN = $(O)/perfcost run $(STORE_FLAGS) $(if $(KERNEL),--kernel "$$KERNEL") \
 COMPARE = $(O)/perfcost compare --latest $(STORE_FLAGS) $(if $(CASE),--case "$$CASE") \
 	$(if $(THRESHOLD),--threshold '$(THRESHOLD)')
 
+# With one kernel of several failing, the others are still compared and drawn.
 bench: all ## measure, compare and draw; takes KERNEL=, CONFIG=, CASE= and ARGS= for "run"
 	@scripts/deps.sh check graphs
-	$(Q)$(RUN); status=$$?; [ $$status -le 2 ] || exit $$status; \
-	[ $$status -eq 0 ] || [ -z "$$KERNEL" -a -d "$$RESULTS" ] || exit $$status; \
+	$(Q)summary=$$($(RUN)); status=$$?; [ -n "$$summary" ] || exit $$status; \
+	printf '%s\n' "$$summary"; \
 	echo; $(COMPARE) || [ $$? -eq 1 ] || status=2; \
 	echo; $(O)/perfcost report --results "$$RESULTS" --out "$$SITE" && exit $$status
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # The packages that perfcost needs.
 #   deps.sh check GROUP...   name what is missing, and install nothing
-#   deps.sh install          install what is missing, in every group
+#   deps.sh install GROUP... install what is missing
 set -euo pipefail
 
 if [ "$(uname -m)" = aarch64 ]; then
@@ -25,10 +25,10 @@ table() {
 		build   header:jansson.h             libjansson-dev      jansson-devel       jansson
 		build   header:libsmartcols/libsmartcols.h libsmartcols-dev libsmartcols-devel util-linux-libs
 		graphs  program:gnuplot              gnuplot-nox         gnuplot-minimal     gnuplot
-		graphs  program:rsync                rsync               rsync               rsync
+		publish program:rsync                rsync               rsync               rsync
 		guests  program:qemu-system-x86_64   qemu-system-x86     qemu-system-x86-core qemu-system-x86
 		guests  program:qemu-system-aarch64  qemu-system-arm     qemu-system-aarch64-core qemu-system-aarch64
-		guests  program:$cross-gcc           $cross_packages     gcc-$cross          $cross-gcc
+		guests  cross:libc.a                 $cross_packages     gcc-$cross          $cross-gcc
 		kernels program:git                  git                 git                 git
 		kernels program:flex                 flex                flex                flex
 		kernels program:bison                bison               bison               bison
@@ -77,6 +77,7 @@ present() {
 	program:*) PATH=$PATH:/usr/sbin:/sbin command -v "$what" >/dev/null ;;
 	header:*) "${compiler[@]}" -M -x c - <<<"#include <$what>" &>/dev/null ;;
 	library:*) [ -e "$("${compiler[@]}" -print-file-name="$what" 2>/dev/null)" ] ;;
+	cross:*) [ -e "$("$cross-gcc" -print-file-name="$what" 2>/dev/null)" ] ;;
 	file:*) compgen -G "$what" >/dev/null ;;
 	esac
 }
@@ -101,10 +102,23 @@ check() {
 	return 1
 }
 
+# Prints those that apt has. Ubuntu lacks some test packages by these names, and their tests skip.
+available() {
+	local package
+
+	for package; do
+		if [[ $(LC_ALL=C apt-cache policy "$package") =~ Candidate:\ [0-9] ]]; then
+			echo "$package"
+		else
+			echo "apt has no package $package; going on without it." >&2
+		fi
+	done
+}
+
 install() {
 	local packages as_root=(env DEBIAN_FRONTEND=noninteractive)
 
-	mapfile -t packages < <(missing)
+	mapfile -t packages < <(missing "$@")
 	if [ ${#packages[@]} -eq 0 ]; then
 		echo "All that perfcost needs is installed."
 		return
@@ -117,15 +131,16 @@ install() {
 	echo "Installing: ${packages[*]}"
 	if [ "${installer[0]}" = apt-get ]; then
 		"${as_root[@]}" apt-get update -qq || echo "Going on with the package lists as they are." >&2
+		mapfile -t packages < <(available "${packages[@]}")
 	fi
 	"${as_root[@]}" "${installer[@]}" "${packages[@]}"
 }
 
 case ${1:-} in
 check) check "${@:2}" ;;
-install) install ;;
+install) install "${@:2}" ;;
 *)
-	echo "usage: $0 check GROUP... | install" >&2
+	echo "usage: $0 check|install GROUP..." >&2
 	exit 2
 	;;
 esac

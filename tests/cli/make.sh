@@ -1,0 +1,59 @@
+# shellcheck shell=bash
+# "make bench", and what it does when something is missing or wrong.
+. "$ROOT/tests/lib/native.sh"
+
+bench() {
+	make -s -C "$ROOT" -o all O="$BUILD" bench RESULTS="$PWD/my store" SITE="$PWD/my site" \
+		CONFIG="$PWD/kernels.conf" CASE=syscall "$@"
+}
+
+test_bench_ends_with_the_path_of_the_page() {
+	need gnuplot
+	echo 'kernel "host" { }' >kernels.conf
+	expect 0 bench
+	has out '^  syscall +[0-9]'
+	same "$(tail -n 1 out)" "$PWD/my site/index.html"
+}
+
+test_a_refused_run_shows_no_old_results() {
+	need gnuplot
+	echo 'kernel "host" { }' >kernels.conf
+	expect 0 bench
+	expect 2 bench ARGS=--qiuck
+	same "$(cat out)" ''
+}
+
+test_one_bad_kernel_fails_bench_after_the_others_are_drawn() {
+	need gnuplot
+	printf 'kernel "bad" { image = "kernels.conf" }\nkernel "host" { }\n' >kernels.conf
+	expect 2 bench
+	has err '^perfcost: bad: '
+	same "$(tail -n 1 out)" "$PWD/my site/index.html"
+}
+
+test_bench_names_a_missing_package_and_installs_nothing() {
+	local program
+
+	mkdir bin
+	for program in bash cat env find id make nproc sed sort tr uname; do
+		ln -s "$(command -v "$program")" bin/
+	done
+	printf '#!/bin/sh\n: >"%s/installed"\n' "$PWD" >bin/apt-get
+	chmod +x bin/apt-get
+	expect 2 env PATH="$PWD/bin" make -s -C "$ROOT" -o all O="$BUILD" bench RESULTS="$PWD/store"
+	has err 'not installed: gnuplot-nox'
+	has err 'make deps'
+	same "$(find . -name installed -o -name store)" ''
+}
+
+test_deps_installs_the_test_packages_only_for_the_tests() {
+	local make=(make -n -C "$ROOT" O="$BUILD")
+
+	expect 0 "${make[@]}" deps help
+	has out 'deps.sh install build'
+	lacks out 'deps.sh install .*tests'
+	expect 0 "${make[@]}" deps format
+	has out 'deps.sh install .*tests'
+	expect 0 "${make[@]}" deps
+	has out 'deps.sh install .*tests'
+}
