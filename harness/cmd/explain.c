@@ -80,10 +80,15 @@ static int open_subjects(struct session *session, const struct strvec *operands,
 		if (operands->count &&
 		    config_resolve(&session->config, operands->items[i], &subject->spec, err))
 			return -1;
-		if (append)
-			subject->spec.append = append;
+		config_append(&session->config, &subject->spec, append);
 		if (subject_open(subject, &session->config, err))
 			return -1;
+	}
+	/* Builds of one tree have the same release, which would not say which is which. */
+	if (operands->count == 2 &&
+	    !strcmp(subject_name(&session->subjects[0]), subject_name(&session->subjects[1]))) {
+		session->subjects[0].spec.name = operands->items[0];
+		session->subjects[1].spec.name = operands->items[1];
 	}
 	return 0;
 }

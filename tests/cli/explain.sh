@@ -104,3 +104,20 @@ test_a_gdb_stub_that_talks_nonsense_is_an_error() {
 	has err 'gdb stub sent a damaged packet'
 	nothing_left
 }
+
+test_append_adds_to_configured_arguments() {
+	guest_kernel amd64
+	printf 'kernel "%s" { image = "%s" append = "%s" }\n' off "$image" pti=off on "$image" pti=on \
+		>kernels.conf
+	expect 0 perfcost explain --case syscall --append quiet off on
+	has out ' \+[0-9]+ +total$'
+}
+
+test_two_kernels_of_one_release_are_told_apart() {
+	guest_kernel amd64
+	ln -s "$image" before
+	ln -s "$image" after
+	expect 0 perfcost explain --case syscall before after
+	has out '^old: before$'
+	has out '^new: after$'
+}
