@@ -37,6 +37,7 @@ int explain_profile(const struct subject *subject, const struct explain_request 
 		return -1;
 	profile->kernel = xstrdup(subject_name(subject));
 	profile->identity = identity ? xstrdup(identity) : NULL;
+	profile->append = subject->spec.append ? xstrdup(subject->spec.append) : NULL;
 	if (request->event_sets)
 		dict_merge(&plan.event_sets, request->event_sets);
 	plan_add_step(&plan, request->case_name, 1);
@@ -99,7 +100,8 @@ int difference_save(const struct difference *difference, const char *case_name,
 		    const char *results_dir, struct error *err)
 {
 	const struct explanation_key key = { difference->before.identity,
-					     difference->after.identity, case_name };
+					     difference->after.identity, case_name,
+					     difference->before.append, difference->after.append };
 	struct explanation explanation = { 0 };
 	struct tally_pair *pairs;
 	size_t count;

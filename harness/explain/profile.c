@@ -168,6 +168,7 @@ void profile_free(struct profile *profile)
 {
 	free(profile->kernel);
 	free(profile->identity);
+	free(profile->append);
 	tally_free(&profile->functions);
 	tally_free(&profile->stacks);
 	tally_free(&profile->lines);

@@ -12,6 +12,7 @@
 struct profile {
 	char *kernel; /* its name */
 	char *identity; /* ENV_IDENTITY, or NULL */
+	char *append; /* the kernel arguments that were added, or NULL */
 	const char *unit; /* static */
 	bool stepped; /* every instruction was seen, and calls are known; else it was sampled */
 	double total;

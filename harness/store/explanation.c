@@ -39,14 +39,25 @@ void explanation_free(struct explanation *explanation)
 	*explanation = (struct explanation){ 0 };
 }
 
-static char *locate(const char *results_dir, const char *from, const char *to, const char *name)
+/* One image takes another path with other kernel arguments, so those are part of its name. */
+static char *side_name(const char *identity, const char *append)
 {
-	char *key = xasprintf("%s\n%s\n%s", from, to, name);
-	char *file = xasprintf(EXPLANATIONS_DIR "/%.32s.csv", hash_text(key).hex);
+	return append && *append ? xasprintf("%s %s", identity, append) : xstrdup(identity);
+}
+
+static char *locate(const char *results_dir, const struct explanation_key *key, bool reversed)
+{
+	char *old = side_name(key->old_identity, key->old_append);
+	char *new = side_name(key->new_identity, key->new_append);
+	char *text =
+		xasprintf("%s\n%s\n%s", reversed ? new : old, reversed ? old : new, key->case_name);
+	char *file = xasprintf(EXPLANATIONS_DIR "/%.32s.csv", hash_text(text).hex);
 	char *path = path_join(results_dir, file);
 
 	free(file);
-	free(key);
+	free(text);
+	free(new);
+	free(old);
 	return path;
 }
 
@@ -61,7 +72,7 @@ static void format_row(struct strbuf *out, const char *function, double old, dou
 int explanation_save(const char *results_dir, const struct explanation_key *key,
 		     const struct explanation *explanation, struct error *err)
 {
-	char *path = locate(results_dir, key->old_identity, key->new_identity, key->case_name);
+	char *path = locate(results_dir, key, false);
 	struct strbuf text = { 0 };
 	double old = 0;
 	double new = 0;
@@ -132,14 +143,14 @@ static int compare_rows(const void *a, const void *b)
 int explanation_load(const char *results_dir, const struct explanation_key *key,
 		     struct explanation *explanation, struct error *err)
 {
-	char *path = locate(results_dir, key->old_identity, key->new_identity, key->case_name);
+	char *path = locate(results_dir, key, false);
 	bool reversed = !file_exists(path);
 	struct csvin csv = { .columns = columns };
 	int result = 0;
 
 	if (reversed) {
 		free(path);
-		path = locate(results_dir, key->new_identity, key->old_identity, key->case_name);
+		path = locate(results_dir, key, true);
 	}
 	csv.path = path;
 	if (file_exists(path) &&

@@ -15,6 +15,8 @@ struct explanation_key {
 	const char *old_identity; /* ENV_IDENTITY */
 	const char *new_identity;
 	const char *case_name;
+	const char *old_append; /* ENV_APPEND, or NULL */
+	const char *new_append;
 };
 
 /* The instructions that one call of the case spends in a function. */

@@ -53,10 +53,14 @@ static void sort_findings(struct finding *findings, size_t count)
 static void load_explanation(const struct track *track, struct finding *finding,
 			     const char *results_dir, struct strvec *warnings)
 {
+	const struct dict *old = &track->kernels[finding->step->before].pool->env;
+	const struct dict *new = &track->kernels[finding->step->after].pool->env;
 	struct explanation_key key = {
-		dict_get(&track->kernels[finding->step->before].pool->env, ENV_IDENTITY),
-		dict_get(&track->kernels[finding->step->after].pool->env, ENV_IDENTITY),
-		finding->history->name,
+		.old_identity = dict_get(old, ENV_IDENTITY),
+		.new_identity = dict_get(new, ENV_IDENTITY),
+		.case_name = finding->history->name,
+		.old_append = dict_get(old, ENV_APPEND),
+		.new_append = dict_get(new, ENV_APPEND),
 	};
 	struct error err;
 

@@ -113,6 +113,18 @@ test_append_adds_to_configured_arguments() {
 	has out ' \+[0-9]+ +total$'
 }
 
+test_a_stored_explanation_is_shown_only_for_its_kernel_arguments() {
+	need gnuplot
+	guest_kernel amd64
+	printf 'kernel "%s" { image = "%s" append = "%s" }\n' a "$image" pti=off b "$image" pti=on \
+		>kernels.conf
+	expect 0 perfcost run --results store --case syscall
+	expect 0 perfcost explain --case syscall --results store a b
+	expect 0 perfcost explain --case syscall --results store "$image" "$image"
+	expect 0 perfcost report --results store --out site
+	has <(find site -name '*.html' -exec cat {} +) '>entry_SYSCALL_64<'
+}
+
 test_two_kernels_of_one_release_are_told_apart() {
 	guest_kernel amd64
 	ln -s "$image" before
