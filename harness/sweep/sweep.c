@@ -1,5 +1,6 @@
 #include "harness/sweep/sweep.h"
 
+#include "common/env.h"
 #include "common/io.h"
 #include "harness/sweep/journal.h"
 #include "harness/sweep/workers.h"
@@ -35,7 +36,8 @@ static const char *label_of(const struct subject *subject)
 {
 	const struct kernel_spec *spec = &subject->spec;
 
-	if (spec->name || subject->kernel.env.count || !kernel_spec_has_source(spec))
+	if (spec->name || dict_get(&subject->kernel.env, ENV_RELEASE) ||
+	    !kernel_spec_has_source(spec))
 		return subject_name(subject);
 	return NULL;
 }

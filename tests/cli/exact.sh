@@ -129,3 +129,9 @@ test_bad_settings_are_refused_before_the_boot() {
 	has err 'PERFCOST_HANG_SECONDS is "soon"'
 	nothing_left
 }
+
+test_a_file_that_is_no_kernel_is_not_called_the_host() {
+	echo text >notes
+	expect 2 perfcost run --kernel notes --case empty
+	has err '^perfcost: /.*/notes: not a Linux kernel'
+}
