@@ -5,11 +5,13 @@
 #include <string.h>
 #include <unistd.h>
 
+int out_of_memory_status = 2;
+
 static void *checked(void *memory)
 {
 	if (!memory) {
 		fputs("perfcost: out of memory\n", stderr);
-		_exit(2);
+		_exit(out_of_memory_status);
 	}
 	return memory;
 }

@@ -16,6 +16,9 @@
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 
+/* For a command whose callers take the usual 2 for a verdict. */
+extern int out_of_memory_status;
+
 /*
  * These end the process when memory runs out, the one exit below a command.
  * Readers of outside data check their limits first, so input cannot get here.

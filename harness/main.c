@@ -137,6 +137,7 @@ static int dispatch(char *const *argv, int *error_status, struct progress *progr
 	}
 	if (command->error_status)
 		*error_status = command->error_status;
+	out_of_memory_status = *error_status;
 	return run_command(command, argv + 1, progress, err);
 }
 

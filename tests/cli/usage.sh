@@ -17,3 +17,11 @@ test_output_that_cannot_be_written_is_an_error() {
 	same "$status" 2
 	has err 'cannot write to standard output: No space'
 }
+
+# The sanitizers cannot run under a memory cap, so this takes the plain build.
+test_check_stops_git_bisect_when_memory_runs_out() {
+	head -c 300M /dev/zero | gzip -1 >large.gz
+	ulimit -v 200000
+	expect 128 "$BUILD/perfcost" check --case empty --baseline large.gz large.gz
+	has err 'out of memory'
+}
