@@ -10,7 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* How far the size of a merge's step may be from that of the merge that brought it in. */
+/* How far apart the sizes of one step may be, on a branch and where that is merged. */
 #define SAME_STEP_TOLERANCE 0.25
 
 /* What holds for a whole chain. */
@@ -101,8 +101,13 @@ static int try_same_levels(const struct scope *scope, const struct chain *branch
 	return 0;
 }
 
-/* Sets @doubt if the branch may hold the step although nothing was found on it. */
-static int search_branch(struct scope scope, const struct chain *branch, enum finding_kind *doubt)
+/* What the search of a merge's branches has shown. */
+struct branches {
+	enum finding_kind doubt; /* FINDING_MERGE, unless they may hold a step that was not found */
+	double size; /* of the change between their own ends */
+};
+
+static int search_branch(struct scope scope, const struct chain *branch, struct branches *seen)
 {
 	struct evidence *evidence = scope.search->evidence;
 	struct stretch whole = { branch, 0, branch->count - 1 };
@@ -117,7 +122,7 @@ static int search_branch(struct scope scope, const struct chain *branch, enum fi
 	if (pick_ends(evidence, &whole, scope.err))
 		return -1;
 	if (whole.to - whole.from < branch->count - 1)
-		*doubt = FINDING_HIDDEN;
+		seen->doubt = FINDING_HIDDEN;
 	if (whole.from == whole.to)
 		return 0;
 	/* An old base has a level of its own, where the same step is another percentage. */
@@ -127,17 +132,26 @@ static int search_branch(struct scope scope, const struct chain *branch, enum fi
 	if (compare(&scope, whole, EFFORT_SETTLE, &change))
 		return -1;
 	if (change.verdict == VERDICT_INCONCLUSIVE)
-		*doubt = FINDING_UNDECIDED;
+		seen->doubt = FINDING_UNDECIDED;
+	seen->size += size_of(&change);
 	return examine(&scope, whole, EFFORT_GLANCE);
 }
 
-static bool found_in_direction(const struct search *search, size_t first, double size)
+/* Whether the findings from @first on, which are on its branches, account for a merge's @step. */
+static bool is_accounted_for(const struct scope *scope, size_t first, const struct branches *seen,
+			     const struct change *step)
 {
-	for (size_t i = first; i < search->count; i++) {
-		if (size_of(&search->findings[i].change) * size > 0)
-			return true;
-	}
-	return false;
+	const struct search *search = scope->search;
+	double found = 0;
+	double rest;
+
+	for (size_t i = first; i < search->count; i++)
+		found += fmax(0, size_of(&search->findings[i].change) / size_of(step));
+	/* Timed sizes are too rough to take one from another. */
+	if (found == 0 || !search->evidence->criteria->exact)
+		return found > 0;
+	rest = 1 - fmax(found, seen->size / size_of(step));
+	return rest <= SAME_STEP_TOLERANCE || rest * fabs(step->pct) < scope->threshold_pct;
 }
 
 static int descend(const struct scope *scope, struct finding merge)
@@ -145,25 +159,25 @@ static int descend(const struct scope *scope, struct finding merge)
 	struct search *search = scope->search;
 	const struct revision *revision = &search->history->revisions[merge.new];
 	const struct scope inner = { search, scope->threshold_pct, &merge, scope->err };
-	enum finding_kind kind = FINDING_MERGE;
+	struct branches seen = { FINDING_MERGE };
 	double size = size_of(&merge.change);
 	size_t first = search->count;
 
 	for (size_t parent = 1; parent < revision->parent_count; parent++) {
 		struct chain branch = history_branch(search->history, merge.new, parent);
-		int result = branch.count > 1 ? search_branch(inner, &branch, &kind) : 0;
+		int result = branch.count > 1 ? search_branch(inner, &branch, &seen) : 0;
 
 		free(branch.revisions);
 		if (result)
 			return -1;
 	}
-	if (found_in_direction(search, first, size))
+	if (is_accounted_for(scope, first, &seen, &merge.change))
 		return 0;
 	/* A merge on a branch also brings in what the mainline did meanwhile, which is not ours. */
 	if (scope->merge && fabs(size - size_of(&scope->merge->change)) >
 				    SAME_STEP_TOLERANCE * fabs(size_of(&scope->merge->change)))
 		return 0;
-	merge.kind = kind;
+	merge.kind = seen.doubt;
 	report(scope, merge);
 	return 0;
 }

@@ -446,6 +446,49 @@ static void merge_is_blamed_only_if_its_branch_is_innocent(void **state)
 	free_world(world);
 }
 
+static void small_step_on_a_branch_does_not_excuse_the_rest_of_a_merge(void **state)
+{
+	for (int hidden = 0; hidden < 2; hidden++) {
+		struct world *world = new_world(0, 0);
+		size_t mainline = commits(world, 0, 5);
+		size_t tip = commits(world, 2, 8);
+		size_t merged = merge(world, mainline, tip);
+		size_t culprit = hidden ? tip : merged;
+
+		commits(world, merged, 5);
+		world->effects[tip - 5] = 20;
+		world->effects[culprit] = 200;
+		world->broken[tip] = hidden;
+		run_search(world);
+		assert_int_equal(world->search.count, 2);
+		assert_finding(world, 0, FINDING_COMMIT, tip - 5);
+		assert_finding(world, 1, hidden ? FINDING_HIDDEN : FINDING_MERGE, merged);
+		assert_true(suspects(world, &world->search.findings[1], culprit));
+		free_world(world);
+	}
+}
+
+static void several_steps_in_any_graph_are_all_named_and_no_merge_is(void **state)
+{
+	for (uint64_t seed = 0; seed < 500; seed++) {
+		struct world *world = new_world(seed, 0);
+		bool named[REVISIONS_MAX] = { 0 };
+
+		grow_random_history(world, 100);
+		for (size_t i = 1; i < 100; i++) {
+			if (world->history.revisions[i].parent_count == 1 &&
+			    (i == 1 || !rng_below(&world->rng, 30)))
+				world->effects[i] = 30 + (double)rng_below(&world->rng, 100);
+		}
+		run_search(world);
+		for (size_t i = 0; i < world->search.count; i++)
+			named[world->search.findings[i].new] = true;
+		for (size_t i = 1; i < world->history.count; i++)
+			assert_int_equal(named[i], world->effects[i] > 0);
+		free_world(world);
+	}
+}
+
 static void good_end_may_be_a_second_parent(void **state)
 {
 	struct world *world = new_world(0, 0);
@@ -496,6 +539,8 @@ int main(void)
 		cmocka_unit_test(skips_in_any_graph_never_blame_the_wrong_commit),
 		cmocka_unit_test(old_merge_base_with_a_third_level_does_not_mislead),
 		cmocka_unit_test(merge_is_blamed_only_if_its_branch_is_innocent),
+		cmocka_unit_test(small_step_on_a_branch_does_not_excuse_the_rest_of_a_merge),
+		cmocka_unit_test(several_steps_in_any_graph_are_all_named_and_no_merge_is),
 		cmocka_unit_test(good_end_may_be_a_second_parent),
 		cmocka_unit_test(every_branch_of_an_octopus_is_searched),
 	};
