@@ -131,7 +131,9 @@ static void apply_common(struct config *config, const struct kernel_spec *common
 int revisions_from_list(struct revisions *revisions, struct config *config,
 			const struct strvec *words, struct error *err)
 {
+	const struct kernel_spec *common = &revisions->common;
 	size_t last = history_add_outside(&revisions->history);
+	bool builds = false;
 
 	revisions->listed = xcalloc(words->count, sizeof(*revisions->listed));
 	for (size_t i = 0; i < words->count; i++) {
@@ -143,11 +145,15 @@ int revisions_from_list(struct revisions *revisions, struct config *config,
 			return error_set(err,
 					 "\"%s\" is whichever kernel is running; give one to boot",
 					 words->items[i]);
-		apply_common(config, &revisions->common, spec);
+		apply_common(config, common, spec);
+		builds |= spec->git != NULL;
 		strvec_push(&revisions->ids, words->items[i]);
 		if (i)
 			last = history_add(&revisions->history, &last, 1);
 	}
+	if (!builds && (common->kconfig || common->make_args))
+		return error_set(err, "%s is for kernels that are built from git, and these are not; drop it",
+				 common->kconfig ? "--kconfig" : "--make-args");
 	history_divide(&revisions->history);
 	return 0;
 }

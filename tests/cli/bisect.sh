@@ -158,6 +158,8 @@ test_a_range_that_cannot_be_bisected_is_explained() {
 	has err 'at least two kernels'
 	expect 2 perfcost bisect linux/Makefile absent
 	has err 'no file or configured kernel "absent"'
+	expect 2 perfcost bisect --kconfig my.config linux/Makefile linux/image0
+	has err 'kconfig is for kernels that are built'
 	expect 2 make -s -C "$ROOT" O="$BUILD" -o all bisect LINUX="$tree" GOOD=main BAD=main~1 CASE=$CASE
 	has err 'give the older one as --good'
 }
