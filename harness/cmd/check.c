@@ -34,22 +34,36 @@ static const struct option_spec options[] = {
 	{ 0 },
 };
 
-/* A name in the store stands for the kernel that was measured, and is set in @identity. */
-static void push_baseline(struct config *config, struct strvec *words, struct strbuf *identity)
+/* A configured name or a path comes before a name in the store. */
+static bool load_stored_baseline(struct config *config, struct pool *pool)
 {
 	struct kernel_spec spec;
-	struct pool pool = { 0 };
 	struct error ignored;
 
-	if (config_resolve(config, args.baseline, &spec, &ignored) &&
-	    !pool_load(&pool, args.results, args.baseline, &ignored) &&
-	    dict_get(&pool.env, ENV_SOURCE)) {
+	if (config_resolve(config, args.baseline, &spec, &ignored))
+		return !pool_load(pool, args.results, args.baseline, &ignored);
+	return !spec.name && spec.image && dir_exists(spec.image) &&
+	       !pool_load(pool, args.results, spec.image, &ignored);
+}
+
+/* Stored results stand for the kernel that was measured, which is set in @identity. */
+static int push_baseline(struct config *config, struct strvec *words, struct strbuf *identity,
+			 struct error *err)
+{
+	struct pool pool = { 0 };
+	int result = 0;
+
+	if (!load_stored_baseline(config, &pool)) {
+		strvec_push(words, args.baseline);
+	} else if (dict_get(&pool.env, ENV_SOURCE)) {
 		strvec_push(words, dict_get(&pool.env, ENV_SOURCE));
 		strbuf_addstr(identity, dict_get_or(&pool.env, ENV_IDENTITY, ""));
 	} else {
-		strvec_push(words, args.baseline);
+		result = error_set(err, "the results of %s name no image to boot; give the kernel's image as --baseline",
+				   args.baseline);
 	}
 	pool_free(&pool);
+	return result;
 }
 
 static int open_baseline(struct probing *probing, struct probe *probe, const char *kernel,
@@ -59,7 +73,8 @@ static int open_baseline(struct probing *probing, struct probe *probe, const cha
 	struct strbuf identity = { 0 };
 	struct strvec words = { 0 };
 
-	push_baseline(&probing->config, &words, &identity);
+	if (push_baseline(&probing->config, &words, &identity, err))
+		return -1;
 	strvec_push(&words, kernel);
 	if (!revisions_from_list(&probing->revisions, &probing->config, &words, err))
 		baseline = probe_subject(probe, GOOD_REVISION, err);

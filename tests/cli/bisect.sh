@@ -183,6 +183,11 @@ test_check_drives_git_bisect_run_and_boots_the_baseline_once() {
 	expect 0 perfcost check --case $CASE --threshold 5 --baseline "$cheap" "$dear"
 	expect 1 perfcost check --case $CASE --results cache/perfcost/checks \
 		--baseline 6.1.0-52-cloud-amd64 "$dear"
+	expect 1 perfcost check --case $CASE --baseline cache/perfcost/checks/6.1.0-52-* "$dear"
+	mkdir -p store/bare/1
+	printf 'case,unit,median\n%s,insns,1\n' $CASE >store/bare/1/results.csv
+	expect 128 perfcost check --case $CASE --results store --baseline bare "$dear"
+	has err 'name no image to boot'
 	expect 125 perfcost check --case $CASE --baseline "$cheap" "git:$tree@$(change hook false)"
 	expect 125 perfcost check --case $CASE --baseline "$cheap" linux
 	expect 128 perfcost check --case $CASE --baseline linux "$cheap"
