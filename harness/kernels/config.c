@@ -220,6 +220,8 @@ static int add_events(const struct reading *reading)
 	if (!spec)
 		return mistake(reading, NULL, "it has no events; add spec = \"EVENT,EVENT\"");
 	dict_set(&reading->config->event_sets, reading->section->title, spec);
+	dict_setf(&reading->config->event_places, reading->section->title, "%s:%d", reading->path,
+		  section_line(reading->section, "spec"));
 	return 0;
 }
 
@@ -284,6 +286,7 @@ void config_free(struct config *config)
 	free(config->kernels);
 	free(config->hosts);
 	dict_free(&config->event_sets);
+	dict_free(&config->event_places);
 	strvec_free(&config->strings);
 	*config = (struct config){ 0 };
 }

@@ -33,6 +33,7 @@ struct config {
 	struct host_spec *hosts;
 	size_t host_count;
 	struct dict event_sets; /* name to spec, as written */
+	struct dict event_places; /* name to the "FILE:LINE" of its spec */
 	struct strvec strings;
 };
 

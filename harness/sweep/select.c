@@ -56,13 +56,14 @@ int select_event_sets(const struct selection *selection, const struct config *co
 {
 	for (size_t i = 0; config && i < config->event_sets.count; i++) {
 		const struct dict_entry *set = &config->event_sets.entries[i];
+		const char *place = dict_get(&config->event_places, set->key);
 
 		if (is_built_in(set->key))
 			return error_set(
-				err, "the event set \"%s\" is built in; give yours another name",
-				set->key);
+				err, "%s: the event set \"%s\" is built in; give yours another name",
+				place, set->key);
 		if (add_set(event_sets, set->key, set->value, err))
-			return error_wrap(err, "events \"%s\"", set->key);
+			return error_wrap(err, "%s: events \"%s\"", place, set->key);
 	}
 	for (size_t i = 0; i < selection->specs.count; i++) {
 		const char *word = selection->specs.items[i];

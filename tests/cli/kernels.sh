@@ -196,3 +196,12 @@ test_what_a_killed_build_left_half_written_is_made_again() {
 	same "$(basename -a cache/perfcost/trees/*/out-*/*.o)" whole.o
 	no_scratch_left
 }
+
+test_a_mistake_in_an_event_set_gets_its_line() {
+	printf '# ipc\nevents "ipc" {\n\tspec = "{cycles"\n}\n' >kernels.conf
+	expect 2 perfcost run
+	has err 'kernels.conf:3: events "ipc": event spec, column 8'
+	printf '\nevents "sw" { spec = "cycles" }\n' >kernels.conf
+	expect 2 perfcost run
+	has err 'kernels.conf:2: the event set "sw" is built in'
+}
