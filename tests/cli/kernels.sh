@@ -205,3 +205,15 @@ test_a_mistake_in_an_event_set_gets_its_line() {
 	expect 2 perfcost run
 	has err 'kernels.conf:2: the event set "sw" is built in'
 }
+
+# The sanitizers cannot run under a memory cap, so this takes the plain build.
+test_a_lack_of_memory_is_not_taken_for_a_damaged_cache() {
+	image=$(debian_kernel amd64)
+	export XDG_CACHE_HOME=$PWD/cache
+	unpacked=$(kernel_fact "$image" unpacked)
+	for cap_kib in $(seq 200000 -10000 40000); do
+		(ulimit -v "$cap_kib" && "$BUILD/perfcost" prepare "$image") >out 2>err || break
+	done
+	has err 'Cannot allocate memory'
+	[ -f "$unpacked" ] || fail "the cache entry was removed"
+}
