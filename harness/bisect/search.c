@@ -137,6 +137,34 @@ static int search_branch(struct scope scope, const struct chain *branch, struct 
 	return examine(&scope, whole, EFFORT_GLANCE);
 }
 
+/* The part of @step that @finding makes. One that goes the other way makes none. */
+static double share_of(const struct finding *finding, const struct change *step)
+{
+	return fmax(0, size_of(&finding->change) / size_of(step));
+}
+
+/*
+ * A merge on a branch can bring in a step that the main chain had already, and be as large as
+ * @step by chance. So it stands only if the other findings leave room for it.
+ */
+static void acquit_inner_merges(struct search *search, size_t first, const struct change *step)
+{
+	double others = 0;
+	size_t kept = first;
+
+	for (size_t i = first; i < search->count; i++) {
+		if (!search->findings[i].inner_merge)
+			others += share_of(&search->findings[i], step);
+	}
+	if (1 - others > SAME_STEP_TOLERANCE)
+		return;
+	for (size_t i = first; i < search->count; i++) {
+		if (!search->findings[i].inner_merge)
+			search->findings[kept++] = search->findings[i];
+	}
+	search->count = kept;
+}
+
 /* Whether the findings from @first on, which are on its branches, account for a merge's @step. */
 static bool is_accounted_for(const struct scope *scope, size_t first, const struct branches *seen,
 			     const struct change *step)
@@ -146,7 +174,7 @@ static bool is_accounted_for(const struct scope *scope, size_t first, const stru
 	double rest;
 
 	for (size_t i = first; i < search->count; i++)
-		found += fmax(0, size_of(&search->findings[i].change) / size_of(step));
+		found += share_of(&search->findings[i], step);
 	/* Timed sizes are too rough to take one from another. */
 	if (found == 0 || !search->evidence->criteria->exact)
 		return found > 0;
@@ -171,6 +199,8 @@ static int descend(const struct scope *scope, struct finding merge)
 		if (result)
 			return -1;
 	}
+	if (!scope->merge)
+		acquit_inner_merges(search, first, &merge.change);
 	if (is_accounted_for(scope, first, &seen, &merge.change))
 		return 0;
 	/* A merge on a branch also brings in what the mainline did meanwhile, which is not ours. */
@@ -178,6 +208,7 @@ static int descend(const struct scope *scope, struct finding merge)
 				    SAME_STEP_TOLERANCE * fabs(size_of(&scope->merge->change)))
 		return 0;
 	merge.kind = seen.doubt;
+	merge.inner_merge = scope->merge != NULL;
 	report(scope, merge);
 	return 0;
 }

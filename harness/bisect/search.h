@@ -21,6 +21,7 @@ struct finding {
 	struct span suspects;
 	size_t merge; /* the one on the main chain that brought it in, or NO_REVISION */
 	struct change merge_change;
+	bool inner_merge; /* @change is that of a whole merge on a branch */
 };
 
 /* Set the first two fields, which it borrows, and zero the rest. */
