@@ -48,7 +48,12 @@ static int open_notebook(struct probe *probe, const struct strvec *cases, struct
 	const struct dict *event_sets = probe->workload.event_sets;
 	const char *const texts[] = { revisions->ids.items[GOOD_REVISION],
 				      revisions->ids.items[revisions_bad(revisions)],
-				      good.target, good.append, bad.append, common->make_args, common->arch, probe->workload.clock };
+				      good.target,
+				      good.append,
+				      bad.append,
+				      common->make_args,
+				      common->arch,
+				      probe->workload.clock };
 	char *microbench = target_microbench(ARCH_HOST, err);
 	struct strbuf key = { 0 };
 	int result;

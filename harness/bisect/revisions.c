@@ -152,8 +152,10 @@ int revisions_from_list(struct revisions *revisions, struct config *config,
 			last = history_add(&revisions->history, &last, 1);
 	}
 	if (!builds && (common->kconfig || common->make_args))
-		return error_set(err, "%s is for kernels that are built from git, and these are not; drop it",
-				 common->kconfig ? "--kconfig" : "--make-args");
+		return error_set(
+			err,
+			"%s is for kernels that are built from git, and these are not; drop it",
+			common->kconfig ? "--kconfig" : "--make-args");
 	history_divide(&revisions->history);
 	return 0;
 }

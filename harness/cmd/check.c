@@ -59,8 +59,10 @@ static int push_baseline(struct config *config, struct strvec *words, struct str
 		strvec_push(words, dict_get(&pool.env, ENV_SOURCE));
 		strbuf_addstr(identity, dict_get_or(&pool.env, ENV_IDENTITY, ""));
 	} else {
-		result = error_set(err, "the results of %s name no image to boot; give the kernel's image as --baseline",
-				   args.baseline);
+		result = error_set(
+			err,
+			"the results of %s name no image to boot; give the kernel's image as --baseline",
+			args.baseline);
 	}
 	pool_free(&pool);
 	return result;

@@ -60,7 +60,8 @@ int select_event_sets(const struct selection *selection, const struct config *co
 
 		if (is_built_in(set->key))
 			return error_set(
-				err, "%s: the event set \"%s\" is built in; give yours another name",
+				err,
+				"%s: the event set \"%s\" is built in; give yours another name",
 				place, set->key);
 		if (add_set(event_sets, set->key, set->value, err))
 			return error_wrap(err, "%s: events \"%s\"", place, set->key);
