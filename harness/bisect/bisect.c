@@ -1,5 +1,6 @@
 #include "harness/bisect/bisect.h"
 
+#include "common/env.h"
 #include "harness/bisect/worst.h"
 #include "harness/util/hash.h"
 
@@ -75,17 +76,36 @@ static int open_notebook(struct probe *probe, const struct strvec *cases, struct
 	return result;
 }
 
+/* A listed end may be rebuilt before the bisect resumes, so the note names both images. */
+static char *recall_worst_case(struct probe *probe, const struct strvec *cases, struct error *err)
+{
+	const struct subject *good = probe_subject(probe, GOOD_REVISION, err);
+	const struct subject *bad =
+		good ? probe_subject(probe, revisions_bad(probe->revisions), err) : NULL;
+	const char *known;
+	char *name;
+	char *key;
+
+	if (!bad)
+		return NULL;
+	key = xasprintf("case %s %s", dict_get(&good->kernel.env, ENV_IDENTITY),
+			dict_get(&bad->kernel.env, ENV_IDENTITY));
+	known = dict_get(&probe->notebook.notes, key);
+	name = known ? xstrdup(known) : worst_case(probe, cases, err);
+	if (name && !known && notebook_write(&probe->notebook, key, name, err)) {
+		free(name);
+		name = NULL;
+	}
+	free(key);
+	return name;
+}
+
 static int choose_case(struct bisect *bisect, const struct strvec *cases, struct error *err)
 {
-	struct probe *probe = &bisect->probe;
-	const char *known =
-		cases->count == 1 ? cases->items[0] : dict_get(&probe->notebook.notes, "case");
-
-	bisect->case_name = known ? xstrdup(known) : worst_case(probe, cases, err);
-	probe->case_name = bisect->case_name;
-	if (!bisect->case_name)
-		return -1;
-	return known ? 0 : notebook_write(&probe->notebook, "case", bisect->case_name, err);
+	bisect->case_name = cases->count == 1 ? xstrdup(cases->items[0]) :
+						recall_worst_case(&bisect->probe, cases, err);
+	bisect->probe.case_name = bisect->case_name;
+	return bisect->case_name ? 0 : -1;
 }
 
 static int refuse(struct bisect *bisect, struct error *err)

@@ -137,6 +137,19 @@ test_a_bisect_on_another_target_or_with_other_arguments_is_not_resumed() {
 	lacks err 'resuming'
 }
 
+test_the_case_is_chosen_again_when_an_end_was_rebuilt() {
+	two_levels
+	ln -s "$cheap" good
+	ln -s "$dear" bad
+	# A report that cannot be written leaves the bisect to be resumed.
+	"$PERFCOST" bisect --case '*able/sw/1/group' --no-explain good bad >/dev/full 2>err || true
+	has err "$CASE rose most"
+	ln -sf "$cheap" bad
+	expect 2 perfcost bisect --case '*able/sw/1/group' --no-explain good bad
+	has err 'resuming'
+	has err 'do not differ in any of 2 cases'
+}
+
 test_a_range_that_cannot_be_bisected_is_explained() {
 	fake_tree linux /absent
 	git -C "$tree" branch side
