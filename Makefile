@@ -100,6 +100,7 @@ $(O)/.build-deps: scripts/deps.sh
 
 # "make deps bench" must not bring a browser and an ssh server with it.
 FOR_TESTS := $(if $(OTHER_GOALS),$(filter test test-slow lint format selfbench fuzz,$(OTHER_GOALS)),all)
+unexport OTHER_GOALS
 deps: ## install what the goals after it need; alone, what any goal needs
 	@scripts/deps.sh install build graphs publish guests kernels hosts $(if $(FOR_TESTS),tests)
 
