@@ -236,15 +236,6 @@ void comparison_sort_worst_first(struct comparison *comparison)
 		qsort(comparison->rows, comparison->count, sizeof(*comparison->rows), compare_rows);
 }
 
-const struct comparison_row *comparison_find(const struct comparison *comparison, const char *name)
-{
-	for (size_t i = 0; i < comparison->count; i++) {
-		if (!strcmp(comparison->rows[i].name, name))
-			return &comparison->rows[i];
-	}
-	return NULL;
-}
-
 void comparison_free(struct comparison *comparison)
 {
 	for (size_t i = 0; i < comparison->count; i++)
