@@ -12,7 +12,7 @@
 
 volatile uint64_t proof_words[PROOF_WORDS];
 
-static long switches(void)
+long proof_switches(void)
 {
 	struct rusage usage;
 
@@ -23,9 +23,10 @@ static long switches(void)
 /* A short sleep can be over before the task has left the CPU. */
 static void leave_cpu(void)
 {
-	long before = switches();
+	long before = proof_switches();
 
-	for (useconds_t attempt = 1; attempt <= SLEEP_ATTEMPTS && switches() == before; attempt++)
+	for (useconds_t attempt = 1; attempt <= SLEEP_ATTEMPTS && proof_switches() == before;
+	     attempt++)
 		usleep(20 * attempt * attempt);
 }
 

@@ -15,5 +15,7 @@ extern volatile uint64_t proof_words[PROOF_WORDS];
 int proof_work(struct error *err);
 /* The least that proof_work() adds to such an event: 0 where that is not known. */
 uint64_t proof_least(const struct perf_event_attr *attr);
+/* How often the calling thread has left its CPU. */
+long proof_switches(void);
 
 #endif

@@ -4,8 +4,8 @@
  * lets the kernel swap the two contexts instead of scheduling them.
  */
 #include "microbench/fixture.h"
+#include "microbench/proof.h"
 
-#include <sys/resource.h>
 #include <sys/syscall.h>
 
 struct switch_state {
@@ -21,14 +21,6 @@ static void switch_list(struct catalog *catalog)
 {
 	catalog_ladder(catalog, NULL, true);
 	catalog_ladder(catalog, "inherit", false);
-}
-
-static long switches(void)
-{
-	struct rusage usage;
-
-	getrusage(RUSAGE_THREAD, &usage);
-	return usage.ru_nvcsw + usage.ru_nivcsw;
 }
 
 static int equip_other(struct trial *trial, pid_t pid, struct error *err)
@@ -64,7 +56,7 @@ static int switch_setup(struct trial *trial, struct error *err)
 	state->trip[1] = (struct call){ SYS_read,
 					{ other->reply_fd, (long)&state->byte, 1 },
 					.expected = 1 };
-	state->switches_before = switches();
+	state->switches_before = proof_switches();
 	trial_note(trial, "a round trip through two pipes: two switches");
 	return 0;
 }
@@ -80,7 +72,7 @@ static int switch_sample(struct trial *trial, double *value, struct error *err)
 static int switch_verify(struct trial *trial, struct error *err)
 {
 	struct switch_state *state = trial->state;
-	long switched = switches() - state->switches_before;
+	long switched = proof_switches() - state->switches_before;
 
 	if (switched < state->trips)
 		return error_set(
