@@ -1,5 +1,6 @@
 #include "microbench/driver.h"
 
+#include "common/shared.h"
 #include "microbench/affinity.h"
 #include "microbench/emit.h"
 #include "microbench/sets.h"
@@ -8,7 +9,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -43,16 +43,6 @@ static int try_timer(const struct machine *machine, struct error *err)
 	return result;
 }
 
-void *driver_share(size_t size, struct error *err)
-{
-	void *shared = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-
-	if (shared != MAP_FAILED)
-		return shared;
-	error_errno(err, "cannot map memory for the samples");
-	return NULL;
-}
-
 int driver_open(struct driver *driver, const struct plan *plan, struct error *err)
 {
 	*driver = (struct driver){ 0 };
@@ -62,7 +52,7 @@ int driver_open(struct driver *driver, const struct plan *plan, struct error *er
 	if (machine_probe(&driver->machine, err) && resolve_sets(&driver->machine, false))
 		return -1;
 	resolve_sets(&driver->machine, true);
-	driver->outcome = driver_share(sizeof(*driver->outcome), err);
+	driver->outcome = shared_map(sizeof(*driver->outcome), err);
 	if (!driver->outcome)
 		return -1;
 	return try_timer(&driver->machine, err);
@@ -165,8 +155,7 @@ const struct outcome *driver_round(struct driver *driver, const char *name, driv
 
 void driver_close(struct driver *driver)
 {
-	if (driver->outcome)
-		munmap(driver->outcome, sizeof(*driver->outcome));
+	shared_unmap(driver->outcome, sizeof(*driver->outcome));
 	driver->outcome = NULL;
 	machine_close(&driver->machine);
 }

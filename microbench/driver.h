@@ -36,7 +36,5 @@ void driver_close(struct driver *driver);
 int driver_run_one(const struct plan *plan,
 		   int (*work)(struct driver *driver, const char *name, struct error *err),
 		   struct error *err);
-/* Zeroed memory that the rounds' processes share with this one, to munmap(); or NULL. */
-void *driver_share(size_t size, struct error *err);
 
 #endif

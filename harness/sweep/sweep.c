@@ -2,6 +2,7 @@
 
 #include "common/env.h"
 #include "common/io.h"
+#include "common/shared.h"
 #include "harness/sweep/journal.h"
 #include "harness/sweep/workers.h"
 #include "harness/util/file.h"
@@ -228,7 +229,7 @@ int sweep_run(const struct sweep_request *request, struct swept *outcomes, struc
 	size_t bytes = request->kernel_count * sizeof(*outcomes);
 	struct sweep sweep = {
 		.request = request,
-		.outcomes = workers_share(bytes, err),
+		.outcomes = shared_map(bytes, err),
 		.local.sweep = &sweep,
 		.exact.sweep = &sweep,
 		.hosts.sweep = &sweep,
@@ -245,7 +246,7 @@ int sweep_run(const struct sweep_request *request, struct swept *outcomes, struc
 		 run_lanes(&sweep.hosts, SIZE_MAX, err);
 	journal_close(&sweep.journal, settle(&sweep, !result));
 	memcpy(outcomes, sweep.outcomes, bytes);
-	workers_unshare(sweep.outcomes, bytes);
+	shared_unmap(sweep.outcomes, bytes);
 	lanes_free(&sweep.local);
 	lanes_free(&sweep.exact);
 	lanes_free(&sweep.hosts);

@@ -6,7 +6,6 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -79,21 +78,4 @@ int workers_run(const struct workers *workers, struct error *err)
 	}
 	free(pids);
 	return result ? result : interrupt_check(err);
-}
-
-void *workers_share(size_t bytes, struct error *err)
-{
-	void *memory = mmap(NULL, MAX(bytes, 1), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS,
-			    -1, 0);
-
-	if (memory != MAP_FAILED)
-		return memory;
-	error_errno(err, "cannot map shared memory");
-	return NULL;
-}
-
-void workers_unshare(void *memory, size_t bytes)
-{
-	if (memory)
-		munmap(memory, MAX(bytes, 1));
 }

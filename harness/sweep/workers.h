@@ -18,8 +18,4 @@ struct workers {
 /* Returns when all have ended. An interrupt is passed on to them. */
 int workers_run(const struct workers *workers, struct error *err);
 
-/* Zeroed memory through which tasks can answer, or NULL. */
-void *workers_share(size_t bytes, struct error *err);
-void workers_unshare(void *memory, size_t bytes);
-
 #endif

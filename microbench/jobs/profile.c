@@ -6,6 +6,7 @@
  *	symbol HEX NAME				as in kallsyms.h
  */
 #include "common/io.h"
+#include "common/shared.h"
 #include "microbench/driver.h"
 #include "microbench/emit.h"
 #include "microbench/events/open.h"
@@ -16,7 +17,6 @@
 
 #include <inttypes.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 /* A prime, so that it keeps step with no timer. */
@@ -227,11 +227,11 @@ static int profile(const struct plan *plan, struct error *err)
 {
 	int result;
 
-	shared = driver_share(sizeof(*shared), err);
+	shared = shared_map(sizeof(*shared), err);
 	if (!shared)
 		return -1;
 	result = driver_run_one(plan, profile_case, err);
-	munmap(shared, sizeof(*shared));
+	shared_unmap(shared, sizeof(*shared));
 	return result;
 }
 

@@ -1,6 +1,7 @@
 /* Marks one steady-state sample of a case, for a debugger to step through. */
 #include "microbench/jobs/trace.h"
 
+#include "common/shared.h"
 #include "microbench/allocator.h"
 #include "microbench/driver.h"
 #include "microbench/emit.h"
@@ -10,7 +11,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* A steady value is most of the samples, so this many misses in a row are rare. */
 #define ATTEMPTS 12
@@ -154,11 +154,11 @@ static int trace(const struct plan *plan, struct error *err)
 {
 	int result;
 
-	shared = driver_share(sizeof(*shared), err);
+	shared = shared_map(sizeof(*shared), err);
 	if (!shared)
 		return -1;
 	result = driver_run_one(plan, trace_and_report, err);
-	munmap(shared, sizeof(*shared));
+	shared_unmap(shared, sizeof(*shared));
 	return result;
 }
 
