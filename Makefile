@@ -30,16 +30,18 @@ endif
 all: ## build perfcost and its microbench
 
 help: ## list the goals
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile scripts/goals.mk | expand -t 14
 
 # --- Building ---
 
-sources = $(sort $(shell find $(1) -name '*.c' -not -path '*/assets/*'))
+# A folder with a rules.mk holds code that is no part of either program, and builds it itself.
+OWN_RULES := $(shell find harness -name rules.mk)
+sources = $(sort $(shell find $(1) -name '*.c' -not -path '*/assets/*' $(OWN_RULES:%/rules.mk=-not -path '%/*')))
 objects = $(patsubst %.c,$(O)/$(1)/%.o,$(2))
 
 COMMON_SOURCES := $(call sources,common)
 MICROBENCH_SOURCES := $(COMMON_SOURCES) $(call sources,microbench)
-HARNESS_SOURCES := $(COMMON_SOURCES) $(call sources,microbench/events harness plot)
+HARNESS_SOURCES := $(COMMON_SOURCES) $(call sources,harness plot)
 ASSETS := $(shell find harness plot -path '*/assets/*' -type f)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wvla -Wmissing-prototypes -Wformat=2 \
@@ -47,7 +49,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wvla -Wmissing-prototypes -Wfor
 BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. $(WARNINGS)
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-PACKAGES := hwloc libconfuse libarchive jansson smartcols nettle
+PACKAGES := hwloc libconfuse libarchive jansson smartcols nettle libelf libdw capstone
 LIBRARY_FLAGS := $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LIBRARIES := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lcsv -lpfm -lm
 
@@ -94,6 +96,8 @@ $(O)/perfcost: $(call objects,obj,$(HARNESS_SOURCES))
 	$(say) LINK $@
 	$(Q)$(CC) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
+include $(OWN_RULES)
+
 $(O)/.build-deps: scripts/deps.sh
 	@CC='$(CC)' scripts/deps.sh check build
 	@mkdir -p $(@D) && touch $@
@@ -109,59 +113,7 @@ clean: ## remove the build
 
 -include $(shell find $(O) -name '*.d' 2>/dev/null)
 
-# --- Measuring ---
-
-# Paths and patterns reach recipes through the environment, so they stay text.
-export KERNEL CONFIG RESULTS SITE CASE
-STORE_FLAGS = --results "$$RESULTS" $(if $(CONFIG),--config "$$CONFIG")
-RUN = $(O)/perfcost run $(STORE_FLAGS) $(if $(KERNEL),--kernel "$$KERNEL") \
-	$(if $(CASE),--case "$$CASE") $(ARGS)
-COMPARE = $(O)/perfcost compare --latest $(STORE_FLAGS) $(if $(CASE),--case "$$CASE") \
-	$(if $(THRESHOLD),--threshold '$(THRESHOLD)')
-
-# With one kernel of several failing, the others are still compared and drawn.
-bench: all ## measure, compare and draw; takes KERNEL=, CONFIG=, CASE= and ARGS= for "run"
-	@scripts/deps.sh check graphs
-	$(Q)summary=$$($(RUN)); status=$$?; [ -n "$$summary" ] || exit $$status; \
-	printf '%s\n' "$$summary"; \
-	echo; $(COMPARE) || [ $$? -eq 1 ] || status=2; \
-	echo; $(O)/perfcost report --results "$$RESULTS" --out "$$SITE" && exit $$status
-
-DEMO ?= results/demo
-DEBIAN ?= results/debian
-export DEMO DEBIAN
-SIDE_BY_SIDE = --jobs $(shell nproc)
-
-demo: all ## fetch five Debian kernels, measure them exactly and draw the pages
-	@scripts/deps.sh check graphs guests
-	@mkdir -p "$$DEMO" && scripts/demo-kernels.sh >"$$DEMO/kernels.conf"
-	$(Q)$(O)/perfcost run --config "$$DEMO/kernels.conf" --results "$$DEMO/store" $(SIDE_BY_SIDE) $(ARGS)
-	$(Q)$(O)/perfcost report --results "$$DEMO/store" --out "$$DEMO/site"
-
-debian: all ## measure results/debian; remove that folder first to replace its runs
-	@scripts/deps.sh check guests
-	$(Q)$(O)/perfcost run --config results/debian-all.conf --results "$$DEBIAN" --suite all $(SIDE_BY_SIDE)
-	$(Q)$(O)/perfcost run --config results/debian-core.conf --results "$$DEBIAN" $(SIDE_BY_SIDE)
-	$(Q)$(O)/perfcost explain --config results/debian-core.conf --results "$$DEBIAN" \
-		--case disable/sw/1/group 6.1.0-52-cloud-amd64 6.1.0-53-cloud-amd64
-
-check: all ## measure and compare as "bench" does, and fail on a regression
-	$(Q)$(RUN)
-	@echo
-	$(Q)$(COMPARE)
-
-# --- Publishing ---
-
-export DEST
-publish: ## copy the site to DEST=, a folder or an rsync destination
-	@scripts/publish.sh "$$SITE" "$$DEST"
-
-readme-graph: $(O)/perfcost ## draw the README's graph again, from results/debian
-	$(Q)$(O)/perfcost report --results results/debian --out $(O)/debian-site >/dev/null
-	$(Q)cp $(O)/debian-site/pages/graphs/x86_64-insns.history.disable.sw.1.group.svg \
-		docs/disable-history.svg
-
-.PHONY: publish readme-graph
+include scripts/goals.mk
 
 # --- Installing ---
 
@@ -184,16 +136,6 @@ deb: $(INSTALLABLE) ## build a Debian package
 	$(Q)scripts/deb.sh $(O)
 
 .PHONY: install uninstall deb
-
-# --- Bisecting ---
-
-export GOOD BAD LINUX
-bisect: all ## name the commit; takes GOOD=, BAD=, CASE=, ARGS= and LINUX= (default: ~/linux)
-	@[ -n "$$GOOD" ] && [ -n "$$BAD" ] || \
-		{ echo 'usage: make bisect GOOD=REV BAD=REV [CASE=NAME] [LINUX=DIR]' >&2; exit 2; }
-	$(Q)$(O)/perfcost bisect --git "$${LINUX:-$${KERNEL:-$$HOME/linux}}" --good "$$GOOD" --bad "$$BAD" \
-		$(if $(CONFIG),--config "$$CONFIG") $(if $(CASE),--case "$$CASE") $(ARGS)
-.PHONY: bisect
 
 # --- Testing ---
 
@@ -238,7 +180,7 @@ FUZZERS := $(patsubst tests/fuzz/%.c,$(O)/fuzzers/%,$(wildcard tests/fuzz/*.c))
 FUZZ_CC := clang $(SANITIZE) -fsanitize=fuzzer
 # Only the parsers are instrumented. What else they call comes from the ordinary build.
 FUZZED_SOURCES := $(wildcard common/case.c common/plan.c common/record.c common/strbuf.c \
-	common/text.c microbench/events/*.c harness/store/csv*.c harness/store/encoding.c \
+	common/text.c common/events/*.c harness/csv/*.c harness/util/encoding.c \
 	harness/store/rows.c harness/analysis/pool.c harness/exchange/weaver_file.c \
 	harness/explain/packet.c harness/kernels/image.c harness/targets/stream.c)
 UNFUZZED_SOURCES := $(filter-out %/main.c $(FUZZED_SOURCES),$(HARNESS_SOURCES))
@@ -279,6 +221,6 @@ lint: $(TIDY_STAMPS) ## run clang-format, clang-tidy and shellcheck
 format: ## reformat the C sources
 	$(Q)clang-format -i $(ALL_C)
 
-.PHONY: bench check demo debian all help deps clean test test-slow selfbench fuzz lint format
+.PHONY: all help deps clean test test-slow selfbench fuzz lint format
 
 endif

@@ -1,7 +1,7 @@
 #include "microbench/catalog.h"
 
+#include "common/events/spec.h"
 #include "microbench/emit.h"
-#include "microbench/events/spec.h"
 
 #include <stdlib.h>
 #include <string.h>

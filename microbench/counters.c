@@ -1,6 +1,6 @@
 #include "microbench/counters.h"
 
-#include "microbench/events/open.h"
+#include "common/events/open.h"
 
 #include <stdlib.h>
 #include <string.h>

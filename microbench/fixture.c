@@ -44,7 +44,7 @@ static int check_room(struct trial *trial, struct error *err)
 	options.read_format = FORMAT_TIMES;
 	result = counters_plan(&twin, trial->set, trial->id.n, trial->id.shape, &options, err) ||
 		 counters_open(&twin, err) || counters_do(twin.enable, err) ||
-		 scene_work(&fixture->scene, err) || counters_do(twin.read, err) ||
+		 background_work(&fixture->background, err) || counters_do(twin.read, err) ||
 		 check_times(&twin, err);
 	counters_free(&twin);
 	return -result;
@@ -60,7 +60,7 @@ int fixture_plan(struct trial *trial, struct error *err)
 		fixture->options.read_format = PERF_FORMAT_ID;
 	if (trial_is(trial, "times"))
 		fixture->options.read_format = FORMAT_TIMES;
-	if (scene_open(&fixture->scene, trial, &fixture->options, err) ||
+	if (background_open(&fixture->background, trial, &fixture->options, err) ||
 	    counters_plan(&fixture->counters, trial->set, trial->id.n, trial->id.shape,
 			  &fixture->options, err))
 		return -1;
@@ -74,7 +74,7 @@ int fixture_setup(struct trial *trial, struct error *err)
 
 	if (fixture_plan(trial, err) || counters_open(&fixture->counters, err))
 		return -1;
-	return scene_populate(&fixture->scene, trial, err);
+	return background_populate(&fixture->background, trial, err);
 }
 
 static int snapshot(const struct counters *counters, uint64_t *counts, struct error *err)
@@ -109,9 +109,10 @@ int fixture_prove(struct fixture *fixture, struct error *err)
 	uint64_t *worked = start + counters->count;
 	uint64_t *rested = worked + counters->count;
 	int result = counters_do(counters->disable, err) || snapshot(counters, start, err) ||
-		     counters_do(counters->enable, err) || scene_work(&fixture->scene, err) ||
+		     counters_do(counters->enable, err) ||
+		     background_work(&fixture->background, err) ||
 		     counters_do(counters->disable, err) || snapshot(counters, worked, err) ||
-		     scene_work(&fixture->scene, err) || snapshot(counters, rested, err);
+		     background_work(&fixture->background, err) || snapshot(counters, rested, err);
 
 	for (size_t i = 0; i < counters->count && !result; i++)
 		result = !!judge(&counters->items[i], worked[i] - start[i], rested[i] - worked[i],
@@ -136,7 +137,7 @@ int fixture_verify(struct trial *trial, struct error *err)
 void fixture_close(struct fixture *fixture)
 {
 	counters_free(&fixture->counters);
-	scene_close(&fixture->scene);
+	background_close(&fixture->background);
 }
 
 void fixture_teardown(struct trial *trial)

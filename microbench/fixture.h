@@ -1,19 +1,19 @@
 /*
- * The usual state of a benchmark that has events: the case's counters in their scene. It is
+ * The usual state of a benchmark that has events: the case's counters in their background. It is
  * the trial's state, or that state's first member, so these serve as callbacks.
  */
 #ifndef MICROBENCH_FIXTURE_H
 #define MICROBENCH_FIXTURE_H
 
-#include "microbench/scene.h"
+#include "microbench/background.h"
 
 struct fixture {
 	struct counters_options options; /* a benchmark may set some before the set-up */
 	struct counters counters;
-	struct scene scene;
+	struct background background;
 };
 
-/* Sets the scene and lays the events out. Skips a case whose events would be multiplexed. */
+/* Sets the background and lays the events out. Skips a case whose events would be multiplexed. */
 int fixture_plan(struct trial *trial, struct error *err);
 /* That, and opens the events, disabled. */
 int fixture_setup(struct trial *trial, struct error *err);

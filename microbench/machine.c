@@ -1,6 +1,6 @@
 #include "microbench/machine.h"
 
-#include "microbench/events/open.h"
+#include "common/events/open.h"
 #include "microbench/vdso.h"
 
 #include <sched.h>

@@ -2,8 +2,8 @@
 #ifndef MICROBENCH_MACHINE_H
 #define MICROBENCH_MACHINE_H
 
+#include "common/events/spec.h"
 #include "common/plan.h"
-#include "microbench/events/spec.h"
 #include "microbench/window.h"
 
 struct event_set {

@@ -1,8 +1,8 @@
 #include "microbench/sets.h"
 
+#include "common/events/generic.h"
+#include "common/events/open.h"
 #include "common/text.h"
-#include "microbench/events/generic.h"
-#include "microbench/events/open.h"
 #include "microbench/proof.h"
 
 #include <linux/hw_breakpoint.h>

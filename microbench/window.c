@@ -1,7 +1,7 @@
 #include "microbench/window.h"
 
-#include "microbench/events/open.h"
-#include "microbench/unowned.h"
+#include "common/events/open.h"
+#include "microbench/open_thread.h"
 #include "microbench/userpage.h"
 #include "microbench/vdso.h"
 
@@ -51,7 +51,7 @@ static int start_cycles(struct timer *timer, uint32_t pmu_type, struct error *er
 	int fd;
 
 	event_aim(&event.attr, pmu_type);
-	fd = event_open_unowned(&event.attr, gettid(), -1);
+	fd = event_open_in_thread(&event.attr, gettid(), -1);
 	if (fd < 0)
 		return event_explain(&event, -fd, 0, 0, err);
 	timer->fd = fd;

@@ -37,7 +37,7 @@ void page_close(struct page *page, const char *path_fmt, ...)
 	va_end(args);
 	page_addf(page,
 		  "</main>\n<footer>Written by perfcost " PERFCOST_VERSION ".</footer>\n</html>\n");
-	press_add_page(page->press, path, &page->html);
+	writer_add_page(page->writer, path, &page->html);
 	free(path);
 }
 
@@ -55,13 +55,13 @@ static void add_narrow_twin(struct page *page, const struct figure *figure)
 	struct graph twin = figure->graph;
 
 	twin.narrow = true;
-	press_add_graph(page->press, &page->html, name, figure->title, &twin);
+	writer_add_graph(page->writer, &page->html, name, figure->title, &twin);
 	free(name);
 }
 
 static void add_figure(struct page *page, const struct figure *figure)
 {
-	const struct strvec *formats = page->press->formats;
+	const struct strvec *formats = page->writer->formats;
 
 	page_addf(page, "<figure%s><figcaption>",
 		  figure->graph.kind == GRAPH_HEAT ? " class=wide" : "");
@@ -72,7 +72,7 @@ static void add_figure(struct page *page, const struct figure *figure)
 	if (figure->remark)
 		page_addf(page, " <span>%s</span>", figure->remark);
 	page_addf(page, "</figcaption>\n<div class=\"drawing\">");
-	press_add_graph(page->press, &page->html, figure->name, figure->title, &figure->graph);
+	writer_add_graph(page->writer, &page->html, figure->name, figure->title, &figure->graph);
 	if (figure->graph.kind == GRAPH_HEAT)
 		add_narrow_twin(page, figure);
 	page_addf(page, "</div><p class=\"files\">");

@@ -3,7 +3,7 @@
 #define PLOT_PAGE_H
 
 #include "plot/model/model.h"
-#include "plot/press.h"
+#include "plot/writer.h"
 
 #define STYLE_PATH "assets/site.css"
 #define SCRIPT_PATH "assets/site.js"
@@ -15,7 +15,7 @@
 /* It borrows the first two. */
 struct page {
 	const struct model *model;
-	struct press *press;
+	struct writer *writer;
 	struct strbuf html;
 };
 
@@ -35,7 +35,7 @@ struct figure {
 #define page_addf(page, ...) markup_addf(&(page)->html, __VA_ARGS__)
 
 void page_open(struct page *page, const char *title);
-/* Hands it to the press, as the file that the format names. */
+/* Hands it to the writer, as the file that the format names. */
 void page_close(struct page *page, const char *path_fmt, ...) PRINTF_LIKE(2, 3);
 /* Adds @figure unless it has no points, and frees it. */
 void page_add_figure(struct page *page, struct figure *figure);

@@ -16,35 +16,35 @@ struct tally {
 };
 
 /* Returns whether to write one more. */
-static bool next_page(struct tally *tally, const struct press *press)
+static bool next_page(struct tally *tally, const struct writer *writer)
 {
 	progress_count(tally->progress, "pages", tally->done++, tally->total, tally->started);
-	return !press->failed;
+	return !writer->failed;
 }
 
-static int write_pages(const struct model *model, struct press *press, struct progress *progress)
+static int write_pages(const struct model *model, struct writer *writer, struct progress *progress)
 {
-	struct page page = { .model = model, .press = press };
+	struct page page = { .model = model, .writer = writer };
 	struct tally tally = {
 		.progress = progress,
 		.total = model->benches.count + model->cases.count + model->pools.count,
 		.started = io_now_seconds(),
 	};
 
-	press_add_file(press, STYLE_PATH, asset_site_css);
-	press_add_file(press, SCRIPT_PATH, asset_site_js);
+	writer_add_file(writer, STYLE_PATH, asset_site_css);
+	writer_add_file(writer, SCRIPT_PATH, asset_site_js);
 	write_front_page(&page);
-	for (size_t i = 0; i < model->benches.count && next_page(&tally, press); i++)
+	for (size_t i = 0; i < model->benches.count && next_page(&tally, writer); i++)
 		write_bench_page(&page, model->benches.items[i]);
-	for (size_t i = 0; i < model->cases.count && next_page(&tally, press); i++)
+	for (size_t i = 0; i < model->cases.count && next_page(&tally, writer); i++)
 		write_case_page(&page, model->cases.items[i]);
 	for (size_t i = 0; i < model->track_count; i++) {
 		const struct track *track = &model->tracks[i];
 
-		for (size_t j = 0; j < track->kernel_count && next_page(&tally, press); j++)
+		for (size_t j = 0; j < track->kernel_count && next_page(&tally, writer); j++)
 			write_kernel_page(&page, track, j);
 	}
-	return press_flush(press);
+	return writer_flush(writer);
 }
 
 static int load(struct model *model, const char *results_dir, struct progress *progress,
@@ -66,14 +66,14 @@ int site_write(const char *results_dir, const char *out_dir, const struct strvec
 	       struct progress *progress, struct error *err)
 {
 	struct outdir outdir = { 0 };
-	struct press press = { .outdir = &outdir, .formats = formats, .err = err };
+	struct writer writer = { .outdir = &outdir, .formats = formats, .err = err };
 	struct model model = { 0 };
 	int result = load(&model, results_dir, progress, err);
 
 	if (!result)
 		result = outdir_open(&outdir, out_dir, err);
 	if (!result)
-		result = write_pages(&model, &press, progress);
+		result = write_pages(&model, &writer, progress);
 	if (!result)
 		result = outdir_commit(&outdir, err);
 	outdir_close(&outdir);

@@ -24,6 +24,9 @@ table() {
 		build   header:nettle/sha2.h         nettle-dev          nettle-devel        nettle
 		build   header:jansson.h             libjansson-dev      jansson-devel       jansson
 		build   header:libsmartcols/libsmartcols.h libsmartcols-dev libsmartcols-devel util-linux-libs
+		build   header:gelf.h                libelf-dev          elfutils-libelf-devel libelf
+		build   header:elfutils/libdw.h      libdw-dev           elfutils-devel      libelf
+		build   header:capstone/capstone.h   libcapstone-dev     capstone-devel      capstone
 		graphs  program:gnuplot              gnuplot-nox         gnuplot-minimal     gnuplot
 		publish program:rsync                rsync               rsync               rsync
 		guests  program:qemu-system-x86_64   qemu-system-x86     qemu-system-x86-core qemu-system-x86
@@ -34,7 +37,6 @@ table() {
 		kernels program:bison                bison               bison               bison
 		kernels program:bc                   bc                  bc                  bc
 		kernels program:xz                   xz-utils            xz                  xz
-		kernels header:gelf.h                libelf-dev          elfutils-libelf-devel libelf
 		kernels header:openssl/ssl.h         libssl-dev          openssl-devel       openssl
 		hosts   program:ssh                  openssh-client      openssh-clients     openssh
 		tests   header:cmocka.h              libcmocka-dev       libcmocka-devel     cmocka

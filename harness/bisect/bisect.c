@@ -79,9 +79,9 @@ static int open_notebook(struct probe *probe, const struct strvec *cases, struct
 /* A listed end may be rebuilt before the bisect resumes, so the note names both images. */
 static char *recall_worst_case(struct probe *probe, const struct strvec *cases, struct error *err)
 {
-	const struct subject *good = probe_subject(probe, GOOD_REVISION, err);
-	const struct subject *bad =
-		good ? probe_subject(probe, revisions_bad(probe->revisions), err) : NULL;
+	const struct testbed *good = probe_testbed(probe, GOOD_REVISION, err);
+	const struct testbed *bad =
+		good ? probe_testbed(probe, revisions_bad(probe->revisions), err) : NULL;
 	const char *known;
 	char *name;
 	char *key;
@@ -150,8 +150,8 @@ static int account_for(struct bisect *bisect, size_t index, struct error *err)
 	struct account *account = &bisect->accounts[index];
 	struct probe *probe = &bisect->probe;
 	const struct explain_request request = { bisect->case_name, probe->workload.event_sets };
-	const struct subject *before = probe_subject(probe, finding->old, err);
-	const struct subject *after = probe_subject(probe, finding->new, err);
+	const struct testbed *before = probe_testbed(probe, finding->old, err);
+	const struct testbed *after = probe_testbed(probe, finding->new, err);
 
 	progress_context(probe->progress, "explaining %zu of %zu", index + 1, bisect->search.count);
 	if (index >= ACCOUNTS_MAX)

@@ -21,7 +21,7 @@
 #define SKIP_MARK "!"
 
 struct tried {
-	struct subject subject;
+	struct testbed testbed;
 	bool ready;
 	char *title;
 	char *name; /* for a commit */
@@ -63,29 +63,29 @@ static struct tried *find_tried(struct probe *probe, size_t revision)
 	if (probe->tried[revision])
 		return probe->tried[revision];
 	tried = xcalloc(1, sizeof(*tried));
-	tried->subject.spec = revisions_spec(revisions, revision);
-	tried->subject.cpu = probe->cpu;
-	tried->subject.tune = probe->tune;
-	tried->subject.progress = probe->progress;
+	tried->testbed.spec = revisions_spec(revisions, revision);
+	tried->testbed.cpu = probe->cpu;
+	tried->testbed.tune = probe->tune;
+	tried->testbed.progress = probe->progress;
 	tried->title = revisions_title(revisions, revision);
 	if (!revisions->listed) {
 		tried->name = xstrndup(revisions->ids.items[revision], GIT_SHORT_ID);
-		tried->subject.spec.name = tried->name;
+		tried->testbed.spec.name = tried->name;
 	}
 	*ARRAY_PUSH(probe->order, probe->tried_count) = revision;
 	probe->tried[revision] = tried;
 	return tried;
 }
 
-static const char *target_name(const struct subject *subject)
+static const char *target_name(const struct testbed *testbed)
 {
-	return subject->host ? subject->host->name : subject->target->name;
+	return testbed->host ? testbed->host->name : testbed->target->name;
 }
 
 static int check_comparable(const struct tried *good, const struct tried *tried, struct error *err)
 {
-	const struct subject *a = &good->subject;
-	const struct subject *b = &tried->subject;
+	const struct testbed *a = &good->testbed;
+	const struct testbed *b = &tried->testbed;
 
 	if (a->kernel.arch != b->kernel.arch)
 		return error_set(err,
@@ -98,42 +98,42 @@ static int check_comparable(const struct tried *good, const struct tried *tried,
 	return 0;
 }
 
-const struct subject *probe_subject(struct probe *probe, size_t revision, struct error *err)
+const struct testbed *probe_testbed(struct probe *probe, size_t revision, struct error *err)
 {
 	struct tried *tried = find_tried(probe, revision);
 	const struct tried *good = probe->tried[GOOD_REVISION];
-	struct subject *subject = &tried->subject;
+	struct testbed *testbed = &tried->testbed;
 	char *conditions;
 
 	if (tried->ready)
-		return subject;
-	subject_close(subject);
-	if (subject_open(subject, probe->config, err) ||
+		return testbed;
+	testbed_close(testbed);
+	if (testbed_open(testbed, probe->config, err) ||
 	    (good && good->ready && check_comparable(good, tried, err)))
 		return NULL;
 	conditions =
-		xasprintf("%s\n%s\n%s", dict_get(&subject->kernel.env, ENV_IDENTITY),
-			  target_name(subject), subject->spec.append ? subject->spec.append : "");
+		xasprintf("%s\n%s\n%s", dict_get(&testbed->kernel.env, ENV_IDENTITY),
+			  target_name(testbed), testbed->spec.append ? testbed->spec.append : "");
 	tried->image = hash_text(conditions);
 	tried->ready = true;
 	free(conditions);
-	return subject;
+	return testbed;
 }
 
 int probe_survey(struct probe *probe, size_t revision, const struct strvec *cases,
 		 struct pool *pool, struct error *err)
 {
-	const struct subject *subject = probe_subject(probe, revision, err);
+	const struct testbed *testbed = probe_testbed(probe, revision, err);
 	struct workload workload = probe->workload;
 	struct run run = { 0 };
 	bool reused = false;
 	int result;
 
-	if (!subject)
+	if (!testbed)
 		return -1;
 	workload.cases = cases;
-	result = subject_measure(subject, &workload,
-				 subject->target->exact ? probe->reuse_dir : NULL, &run, &reused,
+	result = testbed_measure(testbed, &workload,
+				 testbed->target->exact ? probe->reuse_dir : NULL, &run, &reused,
 				 err);
 	probe->boots += !reused;
 	if (!result) {
@@ -199,12 +199,12 @@ static int prepare(void *context, size_t revision, size_t *twin, struct error *e
 {
 	struct probe *probe = context;
 	struct tried *tried = find_tried(probe, revision);
-	char *key = tried->name ? xasprintf("unbuilt %s", tried->subject.spec.rev) : NULL;
+	char *key = tried->name ? xasprintf("unbuilt %s", tried->testbed.spec.rev) : NULL;
 	int result = 0;
 
 	if (key && recall(probe, key))
 		result = recall_skip(tried, recall(probe, key), err);
-	else if (!probe_subject(probe, revision, err))
+	else if (!probe_testbed(probe, revision, err))
 		result = note_skip(probe, revision, key, err);
 	else
 		*twin = find_twin(probe, revision);
@@ -324,7 +324,7 @@ void probe_close(struct probe *probe, bool keep_notebook)
 	for (size_t i = 0; i < probe->tried_count; i++) {
 		struct tried *tried = probe->tried[probe->order[i]];
 
-		subject_close(&tried->subject);
+		testbed_close(&tried->testbed);
 		free(tried->title);
 		free(tried->name);
 		free(tried->skip_reason);

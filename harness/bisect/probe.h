@@ -6,7 +6,7 @@
 #include "harness/bisect/evidence.h"
 #include "harness/bisect/notebook.h"
 #include "harness/bisect/revisions.h"
-#include "harness/sweep/measure.h"
+#include "harness/sweep/testbed.h"
 
 /* Set the fields before the gap, which it borrows, and zero the rest. */
 struct probe {
@@ -34,8 +34,8 @@ struct probe {
 
 extern const struct evidence_ops probe_ops;
 
-/* Prepares a revision unless that has been done. The probe owns the subject. */
-const struct subject *probe_subject(struct probe *probe, size_t revision, struct error *err);
+/* Prepares a revision unless that has been done. The probe owns the testbed. */
+const struct testbed *probe_testbed(struct probe *probe, size_t revision, struct error *err);
 /* Adds a run of @cases to @pool. It goes neither to the notebook nor to the search. */
 int probe_survey(struct probe *probe, size_t revision, const struct strvec *cases,
 		 struct pool *pool, struct error *err);

@@ -3,7 +3,7 @@
 #define HARNESS_BISECT_REVISIONS_H
 
 #include "harness/bisect/history.h"
-#include "harness/kernels/config.h"
+#include "harness/config/config.h"
 
 /* Set @common, which it borrows, and zero the rest. */
 struct revisions {

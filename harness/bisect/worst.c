@@ -5,7 +5,7 @@
 static int survey_ends(struct probe *probe, const struct strvec *cases, struct pool *old,
 		       struct pool *new, struct error *err)
 {
-	const struct subject *good = probe_subject(probe, GOOD_REVISION, err);
+	const struct testbed *good = probe_testbed(probe, GOOD_REVISION, err);
 
 	if (!good)
 		return -1;

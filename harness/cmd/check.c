@@ -71,7 +71,7 @@ static int push_baseline(struct config *config, struct strvec *words, struct str
 static int open_baseline(struct probing *probing, struct probe *probe, const char *kernel,
 			 struct error *err)
 {
-	const struct subject *baseline = NULL;
+	const struct testbed *baseline = NULL;
 	struct strbuf identity = { 0 };
 	struct strvec words = { 0 };
 
@@ -79,7 +79,7 @@ static int open_baseline(struct probing *probing, struct probe *probe, const cha
 		return -1;
 	strvec_push(&words, kernel);
 	if (!revisions_from_list(&probing->revisions, &probing->config, &words, err))
-		baseline = probe_subject(probe, GOOD_REVISION, err);
+		baseline = probe_testbed(probe, GOOD_REVISION, err);
 	if (baseline && identity.length &&
 	    !text_equal(identity.data, dict_get(&baseline->kernel.env, ENV_IDENTITY))) {
 		error_set(err,

@@ -2,7 +2,7 @@
 #include "harness/analysis/load.h"
 #include "harness/command.h"
 #include "harness/compare/account.h"
-#include "harness/kernels/config.h"
+#include "harness/config/config.h"
 
 #include <string.h>
 

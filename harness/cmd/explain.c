@@ -49,7 +49,7 @@ struct session {
 	struct config config;
 	struct dict event_sets;
 	struct strvec cases;
-	struct subject subjects[2];
+	struct testbed testbeds[2];
 	struct difference difference;
 };
 
@@ -69,26 +69,26 @@ static int choose_case(struct session *session, struct error *err)
 	return 0;
 }
 
-/* Without operands, the one subject is the running kernel. */
-static int open_subjects(struct session *session, const struct strvec *operands,
+/* Without operands, the one testbed is the running kernel. */
+static int open_testbeds(struct session *session, const struct strvec *operands,
 			 struct progress *progress, struct error *err)
 {
 	for (size_t i = 0; i < MAX(operands->count, 1); i++) {
-		struct subject *subject = &session->subjects[i];
+		struct testbed *testbed = &session->testbeds[i];
 
-		*subject = (struct subject){ .cpu = cpu, .progress = progress };
+		*testbed = (struct testbed){ .cpu = cpu, .progress = progress };
 		if (operands->count &&
-		    config_resolve(&session->config, operands->items[i], &subject->spec, err))
+		    config_resolve(&session->config, operands->items[i], &testbed->spec, err))
 			return -1;
-		config_append(&session->config, &subject->spec, append);
-		if (subject_open(subject, &session->config, err))
+		config_append(&session->config, &testbed->spec, append);
+		if (testbed_open(testbed, &session->config, err))
 			return -1;
 	}
 	/* Builds of one tree have the same release, which would not say which is which. */
 	if (operands->count == 2 &&
-	    !strcmp(subject_name(&session->subjects[0]), subject_name(&session->subjects[1]))) {
-		session->subjects[0].spec.name = operands->items[0];
-		session->subjects[1].spec.name = operands->items[1];
+	    !strcmp(testbed_name(&session->testbeds[0]), testbed_name(&session->testbeds[1]))) {
+		session->testbeds[0].spec.name = operands->items[0];
+		session->testbeds[1].spec.name = operands->items[1];
 	}
 	return 0;
 }
@@ -140,10 +140,10 @@ static int explain(struct session *session, bool both, struct progress *progress
 		.lines = !strcmp(format_name, "lines"),
 	};
 	struct difference *difference = &session->difference;
-	const struct subject *subjects = session->subjects;
+	const struct testbed *testbeds = session->testbeds;
 
-	if (both ? explain_difference(&subjects[0], &subjects[1], &request, difference, err) :
-		   explain_profile(&subjects[0], &request, &difference->before, err))
+	if (both ? explain_difference(&testbeds[0], &testbeds[1], &request, difference, err) :
+		   explain_profile(&testbeds[0], &request, &difference->before, err))
 		return -1;
 	print(session, both, progress);
 	return results_dir ? difference_save(difference, request.case_name, results_dir, err) : 0;
@@ -158,11 +158,11 @@ static int run(const struct strvec *operands, struct progress *progress, struct 
 	if (results_dir && !both)
 		return error_set(err, "--results keeps a difference, so it needs two kernels");
 	failed = config_load(&session.config, config_path, err) || choose_case(&session, err) ||
-		 open_subjects(&session, operands, progress, err) ||
+		 open_testbeds(&session, operands, progress, err) ||
 		 explain(&session, both, progress, err);
 	difference_free(&session.difference);
-	subject_close(&session.subjects[0]);
-	subject_close(&session.subjects[1]);
+	testbed_close(&session.testbeds[0]);
+	testbed_close(&session.testbeds[1]);
 	strvec_free(&session.cases);
 	strvec_free(&selection.globs);
 	dict_free(&session.event_sets);

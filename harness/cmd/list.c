@@ -1,8 +1,8 @@
 #include "common/text.h"
 #include "harness/cmd/selection.h"
 #include "harness/command.h"
-#include "harness/sweep/measure.h"
 #include "harness/sweep/summary.h"
+#include "harness/sweep/testbed.h"
 
 static struct {
 	const char *config;
@@ -23,12 +23,12 @@ static const struct option_spec options[] = {
 static int list_possible(const struct workload *workload, struct progress *progress,
 			 struct error *err)
 {
-	struct subject subject = { .cpu = -1 };
+	struct testbed testbed = { .cpu = -1 };
 	struct strvec caveats = { 0 };
 	struct pool pool = { 0 };
 	struct run run = { 0 };
-	int result = subject_open(&subject, NULL, err) ||
-		     subject_measure(&subject, workload, NULL, &run, NULL, err);
+	int result = testbed_open(&testbed, NULL, err) ||
+		     testbed_measure(&testbed, workload, NULL, &run, NULL, err);
 
 	if (result && err->kind != ERROR_INTERRUPTED)
 		error_set(err,
@@ -48,7 +48,7 @@ static int list_possible(const struct workload *workload, struct progress *progr
 	strvec_free(&caveats);
 	pool_free(&pool);
 	run_free(&run);
-	subject_close(&subject);
+	testbed_close(&testbed);
 	return -result;
 }
 

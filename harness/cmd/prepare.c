@@ -1,7 +1,7 @@
 #include "harness/command.h"
 
 #include "common/text.h"
-#include "harness/kernels/config.h"
+#include "harness/config/config.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,5 @@
 #include "harness/compare/account.h"
-#include "harness/store/csvout.h"
+#include "harness/csv/writer.h"
 
 #include <math.h>
 

@@ -1,5 +1,5 @@
 #include "harness/counting/equiv.h"
-#include "harness/store/csvout.h"
+#include "harness/csv/writer.h"
 #include "harness/util/table.h"
 
 #include <math.h>

@@ -1,10 +1,10 @@
 #include "harness/counting/survey.h"
 
 #include "common/counting.h"
+#include "common/events/generic.h"
 #include "common/io.h"
-#include "harness/store/csvout.h"
+#include "harness/csv/writer.h"
 #include "harness/util/table.h"
-#include "microbench/events/generic.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #define HARNESS_COUNTING_VENUE_H
 
 #include "harness/options.h"
-#include "harness/sweep/measure.h"
+#include "harness/sweep/testbed.h"
 
 /* With NULLs and a @cpu of -1, it is the running kernel. */
 struct venue {

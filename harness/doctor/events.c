@@ -1,6 +1,6 @@
 /* Settings can mislead, as under a seccomp filter, so these checks ask the kernel. */
+#include "common/events/open.h"
 #include "harness/doctor/doctor.h"
-#include "microbench/events/open.h"
 
 #include <sched.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* The checks that read /proc and /sys. */
+#include "common/events/open.h"
+#include "common/events/pmu.h"
 #include "common/io.h"
 #include "common/text.h"
 #include "harness/doctor/doctor.h"
-#include "microbench/events/open.h"
-#include "microbench/events/pmu.h"
 
 #include <stdlib.h>
 #include <string.h>

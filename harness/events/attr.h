@@ -2,8 +2,8 @@
 #ifndef HARNESS_EVENTS_ATTR_H
 #define HARNESS_EVENTS_ATTR_H
 
+#include "common/events/spec.h"
 #include "common/strbuf.h"
-#include "microbench/events/spec.h"
 
 /* Appends key=value words for type, config and each other field that a spec has set. */
 void attr_format(const struct event *event, struct strbuf *out);

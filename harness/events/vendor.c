@@ -1,7 +1,7 @@
 #include "harness/events/vendor.h"
 
+#include "common/events/modifiers.h"
 #include "harness/events/pfm.h"
-#include "microbench/events/modifiers.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 #ifndef HARNESS_EVENTS_VENDOR_H
 #define HARNESS_EVENTS_VENDOR_H
 
+#include "common/events/spec.h"
 #include "common/strbuf.h"
-#include "microbench/events/spec.h"
 
 /*
  * Appends @spec to @out with each vendor name replaced by its encoding, in a form that

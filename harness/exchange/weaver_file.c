@@ -1,8 +1,8 @@
 #include "harness/exchange/weaver_file.h"
 
 #include "common/text.h"
-#include "harness/store/encoding.h"
 #include "harness/store/rows.h"
+#include "harness/util/encoding.h"
 
 #include <ctype.h>
 #include <stdlib.h>

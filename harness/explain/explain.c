@@ -9,42 +9,42 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool is_stepped(const struct subject *subject, const struct explain_request *request)
+static bool is_stepped(const struct testbed *testbed, const struct explain_request *request)
 {
-	return subject->kernel.unpacked && !request->sample;
+	return testbed->kernel.unpacked && !request->sample;
 }
 
-static int check_request(const struct subject *subject, const struct explain_request *request,
+static int check_request(const struct testbed *testbed, const struct explain_request *request,
 			 struct error *err)
 {
-	if (request->lines && !is_stepped(subject, request))
+	if (request->lines && !is_stepped(testbed, request))
 		return error_set(
 			err,
 			"source lines come from stepping; give a kernel image, without --sample");
-	if (request->lines && lines_check(&subject->kernel, err))
-		return error_wrap(err, "%s", subject_name(subject));
+	if (request->lines && lines_check(&testbed->kernel, err))
+		return error_wrap(err, "%s", testbed_name(testbed));
 	return 0;
 }
 
-int explain_profile(const struct subject *subject, const struct explain_request *request,
+int explain_profile(const struct testbed *testbed, const struct explain_request *request,
 		    struct profile *profile, struct error *err)
 {
-	const char *identity = dict_get(&subject->kernel.env, ENV_IDENTITY);
+	const char *identity = dict_get(&testbed->kernel.env, ENV_IDENTITY);
 	struct plan plan = { 0 };
 	int result;
 
-	if (check_request(subject, request, err))
+	if (check_request(testbed, request, err))
 		return -1;
-	profile->kernel = xstrdup(subject_name(subject));
+	profile->kernel = xstrdup(testbed_name(testbed));
 	profile->identity = identity ? xstrdup(identity) : NULL;
-	profile->append = subject->spec.append ? xstrdup(subject->spec.append) : NULL;
+	profile->append = testbed->spec.append ? xstrdup(testbed->spec.append) : NULL;
 	if (request->event_sets)
 		dict_merge(&plan.event_sets, request->event_sets);
 	plan_add_step(&plan, request->case_name, 1);
-	if (is_stepped(subject, request))
-		result = stepping_profile(subject, &plan, request->lines, profile, err);
+	if (is_stepped(testbed, request))
+		result = stepping_profile(testbed, &plan, request->lines, profile, err);
 	else
-		result = sampling_profile(subject, &plan, profile, err);
+		result = sampling_profile(testbed, &plan, profile, err);
 	plan_free(&plan);
 	if (result && err->kind != ERROR_INTERRUPTED)
 		return error_wrap(err, "cannot explain %s on %s", request->case_name,
@@ -52,24 +52,24 @@ int explain_profile(const struct subject *subject, const struct explain_request 
 	return result;
 }
 
-static int check_comparable(const struct subject *before, const struct subject *after,
+static int check_comparable(const struct testbed *before, const struct testbed *after,
 			    const struct explain_request *request, struct error *err)
 {
 	if (is_stepped(before, request) != is_stepped(after, request))
 		return error_set(
 			err,
 			"an image is stepped and a running kernel is sampled, so %s and %s cannot be set side by side; give two images",
-			subject_name(before), subject_name(after));
+			testbed_name(before), testbed_name(after));
 	if (before->kernel.unpacked && after->kernel.unpacked &&
 	    before->kernel.arch != after->kernel.arch)
 		return error_set(err,
 				 "%s is for %s and %s for %s; give two kernels of one architecture",
-				 subject_name(before), arch_name(before->kernel.arch),
-				 subject_name(after), arch_name(after->kernel.arch));
+				 testbed_name(before), arch_name(before->kernel.arch),
+				 testbed_name(after), arch_name(after->kernel.arch));
 	return 0;
 }
 
-int explain_difference(const struct subject *before, const struct subject *after,
+int explain_difference(const struct testbed *before, const struct testbed *after,
 		       const struct explain_request *request, struct difference *difference,
 		       struct error *err)
 {
@@ -79,7 +79,7 @@ int explain_difference(const struct subject *before, const struct subject *after
 		return -1;
 	if (strcmp(difference->before.unit, difference->after.unit) != 0)
 		return error_set(err, "%s was sampled in %s and %s in %s; explain each alone",
-				 subject_name(before), difference->before.unit, subject_name(after),
+				 testbed_name(before), difference->before.unit, testbed_name(after),
 				 difference->after.unit);
 	return 0;
 }

@@ -3,7 +3,7 @@
 #define HARNESS_EXPLAIN_EXPLAIN_H
 
 #include "harness/explain/profile.h"
-#include "harness/sweep/measure.h"
+#include "harness/sweep/testbed.h"
 
 /* It borrows everything. Only @case_name is needed. */
 struct explain_request {
@@ -14,10 +14,10 @@ struct explain_request {
 };
 
 /*
- * A subject with an image is stepped in the exact guest, whatever its target. One without
+ * A testbed with an image is stepped in the exact guest, whatever its target. One without
  * is always sampled on its target. The caller frees @profile, after a failure too.
  */
-int explain_profile(const struct subject *subject, const struct explain_request *request,
+int explain_profile(const struct testbed *testbed, const struct explain_request *request,
 		    struct profile *profile, struct error *err);
 
 /* Starts zeroed. */
@@ -27,7 +27,7 @@ struct difference {
 };
 
 /* The caller frees @difference, after a failure too. */
-int explain_difference(const struct subject *before, const struct subject *after,
+int explain_difference(const struct testbed *before, const struct testbed *after,
 		       const struct explain_request *request, struct difference *difference,
 		       struct error *err);
 void difference_free(struct difference *difference);

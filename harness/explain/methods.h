@@ -5,9 +5,9 @@
 #include "harness/explain/explain.h"
 
 /* @plan holds the case and its event sets. */
-int stepping_profile(const struct subject *subject, struct plan *plan, bool lines,
+int stepping_profile(const struct testbed *testbed, struct plan *plan, bool lines,
 		     struct profile *profile, struct error *err);
-int sampling_profile(const struct subject *subject, struct plan *plan, struct profile *profile,
+int sampling_profile(const struct testbed *testbed, struct plan *plan, struct profile *profile,
 		     struct error *err);
 
 #endif

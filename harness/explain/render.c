@@ -1,7 +1,7 @@
 #include "harness/explain/render.h"
 
 #include "common/text.h"
-#include "harness/store/csvout.h"
+#include "harness/csv/writer.h"
 #include "harness/util/table.h"
 
 #include <math.h>

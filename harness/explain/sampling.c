@@ -67,7 +67,7 @@ static void add_notes(const struct sampling *sampling, struct profile *profile)
 			     profile->kernel, (unsigned long long)sampling->lost);
 }
 
-int sampling_profile(const struct subject *subject, struct plan *plan, struct profile *profile,
+int sampling_profile(const struct testbed *testbed, struct plan *plan, struct profile *profile,
 		     struct error *err)
 {
 	struct sampling sampling = { 0 };
@@ -75,7 +75,7 @@ int sampling_profile(const struct subject *subject, struct plan *plan, struct pr
 	int result;
 
 	dict_set(&plan->settings, PLAN_JOB, "profile");
-	result = subject_run_plan(subject, plan, &stream, err);
+	result = testbed_run_plan(testbed, plan, &stream, err);
 	if (!result && (!sampling.passes || !sampling.count))
 		result = error_set(err, "no samples arrived; \"perfcost doctor\" may say why");
 	for (size_t i = 0; i < sampling.count; i++) {

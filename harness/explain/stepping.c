@@ -39,7 +39,7 @@ static int run_traced(const struct visit *visit, struct error *err)
 	return tracer_run(visit, stepping->ask_names, &stepping->trace, err);
 }
 
-static int visit_guest(const struct subject *subject, struct plan *plan, struct stepping *stepping,
+static int visit_guest(const struct testbed *testbed, struct plan *plan, struct stepping *stepping,
 		       struct error *err)
 {
 	static const struct target traced = {
@@ -49,13 +49,13 @@ static int visit_guest(const struct subject *subject, struct plan *plan, struct 
 		.run = run_traced,
 	};
 	struct stream stream = { .on_record = take_record, .context = stepping };
-	struct subject guest = *subject;
+	struct testbed guest = *testbed;
 	int result;
 
 	guest.target = &traced;
 	guest.host = NULL;
 	dict_set(&plan->settings, PLAN_JOB, "trace");
-	result = subject_run_plan(&guest, plan, &stream, err);
+	result = testbed_run_plan(&guest, plan, &stream, err);
 	stream_free(&stream);
 	if (!result && !stepping->reported)
 		return error_set(err, "the microbench did not say what it traced");
@@ -82,10 +82,10 @@ static void reconcile(const struct stepping *stepping, struct profile *profile)
 			profile->kernel, stepping->measured, stepping->traced);
 }
 
-int stepping_profile(const struct subject *subject, struct plan *plan, bool lines,
+int stepping_profile(const struct testbed *testbed, struct plan *plan, bool lines,
 		     struct profile *profile, struct error *err)
 {
-	const struct kernel *kernel = &subject->kernel;
+	const struct kernel *kernel = &testbed->kernel;
 	struct stepping stepping = { 0 };
 	int result = kernel->vmlinux ? symbols_load(&stepping.symbols, kernel->vmlinux, err) : 0;
 
@@ -93,7 +93,7 @@ int stepping_profile(const struct subject *subject, struct plan *plan, bool line
 	profile->stepped = true;
 	stepping.ask_names = !stepping.symbols.count;
 	if (!result)
-		result = visit_guest(subject, plan, &stepping, err);
+		result = visit_guest(testbed, plan, &stepping, err);
 	if (!result)
 		profile_drop_faults(&stepping.trace, &stepping.symbols);
 	if (!result && lines)

@@ -2,6 +2,6 @@
 
 #include "harness/util/embed.h"
 
-EMBED(script_attend, "harness/hosts/assets/attend.sh");
+EMBED(script_agent, "harness/hosts/assets/agent.sh");
 EMBED(script_kexec_load, "harness/hosts/assets/kexec-load.sh");
 EMBED(script_kexec_start, "harness/hosts/assets/kexec-start.sh");

@@ -2,7 +2,7 @@
 #ifndef HARNESS_HOSTS_ASSETS_H
 #define HARNESS_HOSTS_ASSETS_H
 
-extern const char script_attend[];
+extern const char script_agent[];
 extern const char script_kexec_load[];
 extern const char script_kexec_start[];
 

@@ -67,7 +67,7 @@ static struct hold *hold_new(const struct host_spec *host)
 	const char *user = getenv("USER");
 
 	gethostname(machine, sizeof(machine) - 1);
-	dict_set(settings, PLAN_JOB, ATTEND_JOB);
+	dict_set(settings, PLAN_JOB, AGENT_JOB);
 	dict_setf(settings, PLAN_OWNER, "%.64s%s%s (pid %d)", user ? user : "", user ? "@" : "",
 		  machine, getpid());
 	dict_setf(settings, PLAN_LEASE_SECONDS, "%u",

@@ -189,7 +189,7 @@ static int start_ssh(struct link *link, const struct plan *plan, struct error *e
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
 		return error_errno(err, "cannot run ssh");
 	plan_format(plan, &text);
-	spec = ssh_spec(link->host, ARGV("sh", "-c", script_attend, "perfcost", text.data), &argv);
+	spec = ssh_spec(link->host, ARGV("sh", "-c", script_agent, "perfcost", text.data), &argv);
 	spec.stdin_fd = ends[0];
 	link->input_fd = ends[1];
 	result = proc_start(&link->proc, &spec, err);

@@ -1,11 +1,11 @@
-/* One ssh connection to a lab host, with the microbench's job "attend" at its far end. */
+/* One ssh connection to a lab host, with the microbench's job "agent" at its far end. */
 #ifndef HARNESS_HOSTS_LINK_H
 #define HARNESS_HOSTS_LINK_H
 
 #include "common/plan.h"
 #include "harness/hosts/ssh.h"
 #include "harness/targets/stream.h"
-#include "microbench/jobs/attend.h"
+#include "microbench/jobs/agent.h"
 
 /* Starts zeroed, and must not move while it is open. */
 struct link {

@@ -2,7 +2,7 @@
 #ifndef HARNESS_HOSTS_SSH_H
 #define HARNESS_HOSTS_SSH_H
 
-#include "harness/kernels/config.h"
+#include "harness/config/config.h"
 #include "harness/util/proc.h"
 
 /* ssh's own status, and that of a program killed on the host. */

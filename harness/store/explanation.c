@@ -1,7 +1,7 @@
 #include "harness/store/explanation.h"
 
-#include "harness/store/csvin.h"
-#include "harness/store/csvout.h"
+#include "harness/csv/reader.h"
+#include "harness/csv/writer.h"
 #include "harness/util/file.h"
 #include "harness/util/hash.h"
 

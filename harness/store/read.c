@@ -3,7 +3,7 @@
 #include "common/env.h"
 #include "common/io.h"
 #include "common/text.h"
-#include "harness/store/csvin.h"
+#include "harness/csv/reader.h"
 #include "harness/store/explanation.h"
 #include "harness/store/rows.h"
 #include "harness/util/file.h"

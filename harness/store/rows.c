@@ -3,8 +3,8 @@
 #include "common/case.h"
 #include "common/env.h"
 #include "common/text.h"
-#include "harness/store/csvin.h"
-#include "harness/store/csvout.h"
+#include "harness/csv/reader.h"
+#include "harness/csv/writer.h"
 
 #include <ctype.h>
 #include <limits.h>

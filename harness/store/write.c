@@ -3,7 +3,7 @@
 #include "common/env.h"
 #include "common/io.h"
 #include "common/version.h"
-#include "harness/store/csvout.h"
+#include "harness/csv/writer.h"
 #include "harness/store/read.h"
 #include "harness/store/rows.h"
 #include "harness/store/stamp.h"

@@ -1,12 +1,12 @@
 #include "harness/sweep/select.h"
 
 #include "common/case.h"
+#include "common/events/spec.h"
 #include "common/shape.h"
 #include "common/text.h"
 #include "harness/events/vendor.h"
 #include "harness/targets/follow.h"
 #include "harness/targets/target.h"
-#include "microbench/events/spec.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef HARNESS_SWEEP_SELECT_H
 #define HARNESS_SWEEP_SELECT_H
 
-#include "harness/kernels/config.h"
+#include "harness/config/config.h"
 
 struct selection {
 	const char *suite; /* "core" or "all"; NULL is core, and all for a glob that core lacks */

@@ -25,7 +25,7 @@ struct lanes {
 
 struct sweep {
 	const struct sweep_request *request;
-	struct subject *subjects;
+	struct testbed *testbeds;
 	struct swept *outcomes; /* shared with the workers */
 	struct journal journal;
 	struct lanes local; /* timed on this machine: one lane, with nothing else running */
@@ -33,19 +33,19 @@ struct sweep {
 	struct lanes hosts; /* a lane for each host */
 };
 
-static const char *label_of(const struct subject *subject)
+static const char *label_of(const struct testbed *testbed)
 {
-	const struct kernel_spec *spec = &subject->spec;
+	const struct kernel_spec *spec = &testbed->spec;
 
-	if (spec->name || dict_get(&subject->kernel.env, ENV_RELEASE) ||
+	if (spec->name || dict_get(&testbed->kernel.env, ENV_RELEASE) ||
 	    !kernel_spec_has_source(spec))
-		return subject_name(subject);
+		return testbed_name(testbed);
 	return NULL;
 }
 
 static void note_failure(struct sweep *sweep, size_t index, const struct error *err)
 {
-	const char *label = label_of(&sweep->subjects[index]);
+	const char *label = label_of(&sweep->testbeds[index]);
 
 	sweep->outcomes[index].failed = true;
 	if (err->kind != ERROR_INTERRUPTED)
@@ -81,7 +81,7 @@ static void count_run(struct swept *outcome, const char *path)
 static int visit_once(struct sweep *sweep, size_t index, struct error *err)
 {
 	const struct sweep_request *request = sweep->request;
-	struct subject *subject = &sweep->subjects[index];
+	struct testbed *testbed = &sweep->testbeds[index];
 	struct swept *outcome = &sweep->outcomes[index];
 	struct workload workload = request->workload;
 	double started = io_now_seconds();
@@ -89,12 +89,12 @@ static int visit_once(struct sweep *sweep, size_t index, struct error *err)
 	bool reused;
 	int result;
 
-	if (!outcome->runs && subject_open(subject, request->config, err))
+	if (!outcome->runs && testbed_open(testbed, request->config, err))
 		return -1;
-	snprintf(outcome->name, sizeof(outcome->name), "%s", subject_name(subject));
+	snprintf(outcome->name, sizeof(outcome->name), "%s", testbed_name(testbed));
 	workload.sweep_id = sweep->journal.id;
 	workload.reused_before = request->fresh ? SIZE_MAX : outcome->runs;
-	result = subject_measure(subject, &workload, request->results_dir, &run, &reused, err);
+	result = testbed_measure(testbed, &workload, request->results_dir, &run, &reused, err);
 	if (!result) {
 		count_run(outcome, run.path);
 		note_run(sweep, index, reused, io_now_seconds() - started);
@@ -142,14 +142,14 @@ static int run_lanes(struct lanes *lanes, size_t at_once, struct error *err)
 	return interrupt_check(err);
 }
 
-static struct lane *lane_for(struct sweep *sweep, const struct subject *subject)
+static struct lane *lane_for(struct sweep *sweep, const struct testbed *testbed)
 {
-	struct lanes *lanes = subject->host ? &sweep->hosts : &sweep->local;
+	struct lanes *lanes = testbed->host ? &sweep->hosts : &sweep->local;
 
-	if (subject->target->exact)
+	if (testbed->target->exact)
 		return ARRAY_PUSH(sweep->exact.items, sweep->exact.count);
 	for (size_t i = 0; i < lanes->count; i++) {
-		if (sweep->subjects[lanes->items[i].members[0]].host == subject->host)
+		if (sweep->testbeds[lanes->items[i].members[0]].host == testbed->host)
 			return &lanes->items[i];
 	}
 	return ARRAY_PUSH(lanes->items, lanes->count);
@@ -160,17 +160,17 @@ static void assign_lanes(struct sweep *sweep)
 	const struct sweep_request *request = sweep->request;
 
 	for (size_t i = 0; i < request->kernel_count; i++) {
-		struct subject *subject = &sweep->subjects[i];
+		struct testbed *testbed = &sweep->testbeds[i];
 		struct error err;
 		struct lane *lane;
 
-		*subject = (struct subject){ request->kernels[i], request->cpu, request->tune,
+		*testbed = (struct testbed){ request->kernels[i], request->cpu, request->tune,
 					     request->progress };
-		if (subject_find_target(subject, request->config, &err)) {
+		if (testbed_find_target(testbed, request->config, &err)) {
 			note_failure(sweep, i, &err);
 			continue;
 		}
-		lane = lane_for(sweep, subject);
+		lane = lane_for(sweep, testbed);
 		*ARRAY_PUSH(lane->members, lane->count) = i;
 	}
 }
@@ -184,12 +184,12 @@ static void open_journal(struct sweep *sweep)
 
 	strbuf_addf(&key, "%s\n%d %d %d\n", store, request->runs, request->cpu, request->tune);
 	for (size_t i = 0; i < request->kernel_count; i++) {
-		const struct subject *subject = &sweep->subjects[i];
+		const struct testbed *testbed = &sweep->testbeds[i];
 
-		strbuf_addf(&key, "%s %s\n", subject_name(subject),
-			    subject->host ? subject->host->ssh : "");
-		needed |= subject->target && !subject->target->exact &&
-			  kernel_spec_has_source(&subject->spec);
+		strbuf_addf(&key, "%s %s\n", testbed_name(testbed),
+			    testbed->host ? testbed->host->ssh : "");
+		needed |= testbed->target && !testbed->target->exact &&
+			  kernel_spec_has_source(&testbed->spec);
 	}
 	if (needed && !request->fresh)
 		journal_open(&sweep->journal, key.data);
@@ -219,7 +219,7 @@ static bool settle(struct sweep *sweep, bool ran_to_end)
 			note_failure(sweep, i, &err);
 		}
 		complete &= outcome->runs == (unsigned int)request->runs;
-		subject_close(&sweep->subjects[i]);
+		testbed_close(&sweep->testbeds[i]);
 	}
 	return complete;
 }
@@ -238,7 +238,7 @@ int sweep_run(const struct sweep_request *request, struct swept *outcomes, struc
 
 	if (!sweep.outcomes)
 		return -1;
-	sweep.subjects = xcalloc(request->kernel_count, sizeof(*sweep.subjects));
+	sweep.testbeds = xcalloc(request->kernel_count, sizeof(*sweep.testbeds));
 	assign_lanes(&sweep);
 	open_journal(&sweep);
 	result = run_lanes(&sweep.local, 1, err) ||
@@ -250,6 +250,6 @@ int sweep_run(const struct sweep_request *request, struct swept *outcomes, struc
 	lanes_free(&sweep.local);
 	lanes_free(&sweep.exact);
 	lanes_free(&sweep.hosts);
-	free(sweep.subjects);
+	free(sweep.testbeds);
 	return -result;
 }

@@ -2,7 +2,7 @@
 #ifndef HARNESS_SWEEP_SWEEP_H
 #define HARNESS_SWEEP_SWEEP_H
 
-#include "harness/sweep/measure.h"
+#include "harness/sweep/testbed.h"
 
 #include <limits.h>
 

@@ -4,7 +4,7 @@
 
 #include "common/plan.h"
 #include "common/registry.h"
-#include "harness/kernels/config.h"
+#include "harness/config/config.h"
 #include "harness/targets/stream.h"
 
 /* One visit to a kernel. It borrows everything. */

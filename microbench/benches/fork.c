@@ -95,7 +95,7 @@ static int fork_verify(struct trial *trial, struct error *err)
 	struct fork_state *state = trial->state;
 
 	/* The proof's work is then a child's, and counts only if children inherit. */
-	if (scene_add_heir(&state->fixture.scene, trial, err))
+	if (background_add_child(&state->fixture.background, trial, err))
 		return -1;
 	return fixture_verify(trial, err);
 }

@@ -17,7 +17,7 @@ static void open_list(struct catalog *catalog)
 {
 	catalog_sweep(catalog, &(struct sweep){ SHAPES_OPENED });
 	catalog_sweep(catalog, &(struct sweep){ SHAPE_GROUP | SHAPE_PINNED, "cold" });
-	scene_list(catalog);
+	background_list(catalog);
 }
 
 static void close_list(struct catalog *catalog)
@@ -72,7 +72,7 @@ static int open_setup(struct trial *trial, struct error *err)
 {
 	struct open_state *state = trial->state;
 
-	if (fixture_plan(trial, err) || scene_populate(&state->fixture.scene, trial, err))
+	if (fixture_plan(trial, err) || background_populate(&state->fixture.background, trial, err))
 		return -1;
 	lay_out_calls(state);
 	return 0;
@@ -106,7 +106,8 @@ static int open_verify(struct trial *trial, struct error *err)
 		return -1;
 	counters_wire(&state->fixture.counters);
 	/* Children inherit only what was open when they started. */
-	if (state->fixture.options.inherit && scene_add_heir(&state->fixture.scene, trial, err))
+	if (state->fixture.options.inherit &&
+	    background_add_child(&state->fixture.background, trial, err))
 		return -1;
 	return fixture_verify(trial, err);
 }

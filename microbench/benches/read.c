@@ -9,7 +9,7 @@ static void read_list(struct catalog *catalog)
 	catalog_sweep(catalog,
 		      &(struct sweep){ SHAPE_GROUP | SHAPE_SOLO, "running", .reads = true });
 	catalog_sweep(catalog, &(struct sweep){ SHAPE_GROUP | SHAPE_PINNED, "cold" });
-	scene_list(catalog);
+	background_list(catalog);
 }
 
 static int read_setup(struct trial *trial, struct error *err)

@@ -10,7 +10,7 @@
 
 struct switch_state {
 	struct fixture own;
-	struct fixture other; /* its scene holds the other task */
+	struct fixture other; /* its background holds the other task */
 	char byte;
 	struct call trip[2];
 	long trips;
@@ -39,14 +39,14 @@ static int switch_setup(struct trial *trial, struct error *err)
 {
 	struct switch_state *state = trial->state;
 	bool inherit = trial_is(trial, "inherit");
-	struct scene *scene = inherit ? &state->own.scene : &state->other.scene;
+	struct background *background = inherit ? &state->own.background : &state->other.background;
 	const struct partner *other;
 
 	state->own.options.inherit = inherit;
 	if (fixture_setup(trial, err) || counters_do(state->own.counters.enable, err) ||
-	    scene_add_heir(scene, trial, err))
+	    background_add_child(background, trial, err))
 		return -1;
-	other = &scene->partners[0];
+	other = &background->partners[0];
 	if (!inherit && equip_other(trial, other->pid, err))
 		return -1;
 	state->byte = PARTNER_ECHO;

@@ -1,8 +1,8 @@
 #include "microbench/counting/meter.h"
 
+#include "common/events/open.h"
+#include "common/events/pmu.h"
 #include "common/io.h"
-#include "microbench/events/open.h"
-#include "microbench/events/pmu.h"
 
 #include <sched.h>
 #include <stdlib.h>

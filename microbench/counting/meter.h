@@ -2,7 +2,7 @@
 #ifndef MICROBENCH_COUNTING_METER_H
 #define MICROBENCH_COUNTING_METER_H
 
-#include "microbench/events/spec.h"
+#include "common/events/spec.h"
 
 #include <sys/types.h>
 

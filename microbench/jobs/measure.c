@@ -1,9 +1,9 @@
 /* Measures the plan's steps, one round each. */
 #include "common/env.h"
+#include "microbench/clock_step.h"
 #include "microbench/driver.h"
 #include "microbench/emit.h"
 #include "microbench/facts.h"
-#include "microbench/grain.h"
 #include "microbench/job.h"
 #include "microbench/sets.h"
 
@@ -136,7 +136,7 @@ static int measure(const struct plan *plan, struct error *err)
 
 	if (!result) {
 		facts_emit(driver.machine.cpu);
-		grain_emit(&driver.machine.timer);
+		clock_step_emit(&driver.machine.timer);
 		emit_sets(&driver.machine);
 		emit_absences(&driver.machine);
 	}

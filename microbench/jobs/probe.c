@@ -1,9 +1,9 @@
 /* Counts generic events under workloads with known answers; see common/counting.h. */
 #include "common/counting.h"
+#include "common/events/generic.h"
 #include "microbench/counting/load.h"
 #include "microbench/counting/meter.h"
 #include "microbench/emit.h"
-#include "microbench/events/generic.h"
 #include "microbench/job.h"
 #include "microbench/machine.h"
 

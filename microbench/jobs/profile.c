@@ -5,15 +5,15 @@
  *	stack PERIOD HEX...			one sample, innermost frame first
  *	symbol HEX NAME				as in kallsyms.h
  */
+#include "common/events/open.h"
 #include "common/io.h"
 #include "common/shared.h"
 #include "microbench/driver.h"
 #include "microbench/emit.h"
-#include "microbench/events/open.h"
 #include "microbench/job.h"
 #include "microbench/kallsyms.h"
+#include "microbench/open_thread.h"
 #include "microbench/sampling/ring.h"
-#include "microbench/unowned.h"
 
 #include <inttypes.h>
 #include <sys/ioctl.h>
@@ -100,8 +100,8 @@ static int open_sampler(const struct machine *machine, struct error *err)
 		shared->pmu = choice < 2;
 		shared->cpu_wide = !(choice % 2);
 		event = sampling_event(machine, shared->pmu);
-		fd = event_open_unowned(&event.attr, shared->cpu_wide ? -1 : gettid(),
-					shared->cpu_wide ? machine->cpu : -1);
+		fd = event_open_in_thread(&event.attr, shared->cpu_wide ? -1 : gettid(),
+					  shared->cpu_wide ? machine->cpu : -1);
 	}
 	return fd < 0 ? event_explain(&event, -fd, 0, 0, err) : fd;
 }

@@ -1,7 +1,7 @@
 #include "microbench/sampling/source.h"
 
+#include "common/events/open.h"
 #include "common/text.h"
-#include "microbench/events/open.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

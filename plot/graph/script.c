@@ -1,6 +1,6 @@
 #include "plot/graph/script.h"
 
-#include "harness/store/csvout.h"
+#include "harness/csv/writer.h"
 #include "plot/assets.h"
 #include "plot/markup.h"
 

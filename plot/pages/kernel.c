@@ -145,7 +145,7 @@ static void add_download(struct page *page, const char *stem, const char *file, 
 {
 	char *path = xasprintf("data/%s.%s", stem, file);
 
-	press_add_file(page->press, path, strbuf_text(text));
+	writer_add_file(page->writer, path, strbuf_text(text));
 	page_addf(page, " <a download href=\"../%s\">%s</a>", path, file);
 	strbuf_free(text);
 	free(path);

@@ -1,5 +1,5 @@
 /* Event specs, against the PMUs of the sysfs tree in $FUZZ_SYSFS. */
-#include "microbench/events/spec.h"
+#include "common/events/spec.h"
 #include "tests/fuzz/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

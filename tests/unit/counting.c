@@ -1,7 +1,7 @@
+#include "common/events/generic.h"
 #include "harness/counting/answers.h"
 #include "harness/counting/equiv.h"
 #include "microbench/counting/load.h"
-#include "microbench/events/generic.h"
 #include "tests/lib/unit.h"
 
 static enum agreement judged(double a, double b0, double b1, double b2, double b3, double b4)

@@ -1,8 +1,8 @@
+#include "common/events/generic.h"
+#include "common/events/open.h"
 #include "harness/doctor/doctor.h"
 #include "harness/events/vendor.h"
 #include "harness/util/file.h"
-#include "microbench/events/generic.h"
-#include "microbench/events/open.h"
 #include "tests/lib/unit.h"
 
 #include <stdio.h>

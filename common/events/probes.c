@@ -1,0 +1,136 @@
+#include "common/events/probes.h"
+
+#include "common/events/pmu.h"
+#include "common/io.h"
+
+#include <ctype.h>
+#include <linux/hw_breakpoint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The "events" folder of tracefs, or NULL with the error set. The caller frees it. */
+static char *find_tracefs(const struct parser *parser)
+{
+	static const char *const mounts[] = { "kernel/tracing", "kernel/debug/tracing" };
+	bool forbidden = false;
+
+	for (size_t i = 0; i < ARRAY_SIZE(mounts); i++) {
+		char *path =
+			xasprintf("%s/%s/events", sysfs_root(parser->options->sysfs), mounts[i]);
+
+		if (!access(path, X_OK))
+			return path;
+		forbidden |= i == 0 && errno == EACCES;
+		free(path);
+	}
+	if (forbidden)
+		error_skip(parser->err,
+			   "tracepoints need to read /sys/kernel/tracing; run as root");
+	else
+		error_skip(parser->err, "tracepoints need tracefs; run \"sudo mount -t tracefs "
+					"nodev /sys/kernel/tracing\"");
+	return NULL;
+}
+
+static int fail_unknown_tracepoint(struct parser *parser, const char *root,
+				   const struct word *subsystem, const struct word *name)
+{
+	const struct word *wrong = name;
+	struct suggestion guess = { 0 };
+	struct strvec names = { 0 };
+
+	sysfs_list(&names, "%s/%s", root, subsystem->text);
+	if (!names.count) {
+		wrong = subsystem;
+		sysfs_list(&names, "%s", root);
+	}
+	guess.typed = wrong->text;
+	for (size_t i = 0; i < names.count; i++)
+		suggestion_offer(&guess, names.items[i]);
+	if (strvec_has(&names, wrong->text)) {
+		error_skip(parser->err, "cannot read this tracepoint's id in tracefs; run as root");
+	} else {
+		error_skip(parser->err, "this kernel has no tracepoint %s:%s", subsystem->text,
+			   name->text);
+		parser_advise(parser, &guess, "/sys/kernel/tracing/available_events lists them");
+	}
+	strvec_free(&names);
+	return parser_fail_at(parser, wrong->at);
+}
+
+int tracepoint_parse(struct parser *parser, const struct word *subsystem,
+		     struct perf_event_attr *attr)
+{
+	struct word name;
+	char *root, *text;
+	uint64_t id;
+	int result = 0;
+
+	if (parser_word(parser, "the name of a tracepoint", &name))
+		return -1;
+	attr->type = PERF_TYPE_TRACEPOINT;
+	if (parser->options->syntax_only)
+		return 0;
+	root = find_tracefs(parser);
+	if (!root)
+		return parser_fail_at(parser, subsystem->at);
+	text = io_read_setting("%s/%s/%s/id", root, subsystem->text, name.text);
+	if (text && text_to_u64(text, &id))
+		attr->config = id;
+	else
+		result = fail_unknown_tracepoint(parser, root, subsystem, &name);
+	free(text);
+	free(root);
+	return result;
+}
+
+static int parse_access(struct parser *parser, struct perf_event_attr *attr)
+{
+	static const char letters[] = "rwx";
+	const char *letter;
+
+	attr->bp_type = 0;
+	while (*parser->at && (letter = strchr(letters, *parser->at))) {
+		/* HW_BREAKPOINT_R, _W and _X are the bits in this order. */
+		unsigned int bit = 1U << (letter - letters);
+
+		if (attr->bp_type & bit)
+			return parser_fail(parser, parser->at, "\"%c\" is given twice; drop one",
+					   *letter);
+		attr->bp_type |= bit;
+		if (attr->bp_type > HW_BREAKPOINT_X)
+			return parser_fail(parser, parser->at,
+					   "a breakpoint is on data or on code; use r, w, rw or x");
+		parser->at++;
+	}
+	return 0;
+}
+
+int breakpoint_parse(struct parser *parser, struct perf_event_attr *attr)
+{
+	uint64_t address, length = 0;
+
+	if (parser_number(parser, "an address, as in mem:0x1000/8:w", &address))
+		return -1;
+	if (parser->at[0] == '/' && isdigit((unsigned char)parser->at[1])) {
+		const char *at = ++parser->at;
+
+		if (parser_number(parser, "a length", &length))
+			return -1;
+		if (length < HW_BREAKPOINT_LEN_1 || length > HW_BREAKPOINT_LEN_8)
+			return parser_fail(parser, at, "a breakpoint covers from 1 to 8 bytes");
+	}
+	attr->type = PERF_TYPE_BREAKPOINT;
+	attr->bp_type = HW_BREAKPOINT_RW;
+	if (parser->at[0] == ':' && strspn(parser->at + 1, "rwx")) {
+		parser->at++;
+		if (parse_access(parser, attr))
+			return -1;
+	}
+	if (!length)
+		length = attr->bp_type == HW_BREAKPOINT_X ? sizeof(long) : HW_BREAKPOINT_LEN_4;
+	attr->bp_addr = address;
+	attr->bp_len = length;
+	return 0;
+}
