@@ -25,8 +25,8 @@ enum {
 static const struct section_kind kinds[] = {
 	[KIND_TOP] = { NULL, { "baseline" } },
 	[KIND_KERNEL] = { "kernel",
-			  { "image", "apt", "git", "rev", "kconfig", "make_args", "arch", "append",
-			    "target" } },
+			  { "image", "apt", "suite", "git", "rev", "kconfig", "make_args", "arch",
+			    "append", "target", "pmu" } },
 	[KIND_HOST] = { "host",
 			{ "ssh", "ssh_config", "boot", "initrd", "install", "reboot", "power_cycle",
 			  "boot_timeout" } },
@@ -111,6 +111,8 @@ static int check_source(const struct reading *reading, const struct kernel_spec 
 			       "it has two sources; keep one of image, apt and git");
 	if (spec->apt && !apt_is_package(spec->apt))
 		return mistake(reading, "apt", "\"%s\" is not the name of a package", spec->apt);
+	if (spec->suite && !spec->apt)
+		return mistake(reading, "suite", "suite is for a package; add apt = \"PACKAGE\"");
 	for (size_t i = 0; i < ARRAY_SIZE(build_keys); i++) {
 		if (!spec->git && section_value(reading->section, build_keys[i]))
 			return mistake(reading, build_keys[i],
@@ -144,6 +146,19 @@ static int check_target(const struct reading *reading, const struct kernel_spec 
 	return 0;
 }
 
+static int check_pmu(const struct reading *reading, const struct kernel_spec *spec)
+{
+	if (!spec->pmu)
+		return 0;
+	if (!kernel_pmu_is_known(spec->pmu))
+		return mistake(reading, "pmu", "unknown pmu \"%s\"; use intel, amd or none",
+			       spec->pmu);
+	if (!kernel_spec_has_source(spec) || (spec->target && strcmp(spec->target, "exact")))
+		return mistake(reading, "pmu",
+			       "only the exact target has a PMU to choose; remove pmu");
+	return 0;
+}
+
 static int add_kernel(const struct reading *reading)
 {
 	struct config *config = reading->config;
@@ -152,6 +167,7 @@ static int add_kernel(const struct reading *reading)
 	spec->name = keep(config, reading->section->title);
 	spec->image = path_value(reading, "image");
 	spec->apt = value(reading, "apt");
+	spec->suite = value(reading, "suite");
 	spec->git = path_value(reading, "git");
 	spec->rev = value(reading, "rev");
 	spec->kconfig = path_value(reading, "kconfig");
@@ -159,7 +175,10 @@ static int add_kernel(const struct reading *reading)
 	spec->arch = value(reading, "arch");
 	spec->append = value(reading, "append");
 	spec->target = value(reading, "target");
-	return check_source(reading, spec) ? -1 : check_target(reading, spec);
+	spec->pmu = value(reading, "pmu");
+	if (check_source(reading, spec) || check_target(reading, spec))
+		return -1;
+	return check_pmu(reading, spec);
 }
 
 static int check_boot(const struct reading *reading, struct host_spec *host)

@@ -6,6 +6,13 @@
 #include "harness/kernels/image.h"
 #include "harness/kernels/load.h"
 
+#include <string.h>
+
+bool kernel_pmu_is_known(const char *name)
+{
+	return !strcmp(name, "intel") || !strcmp(name, "amd") || !strcmp(name, "none");
+}
+
 int kernel_prepare(struct kernel *kernel, const struct kernel_spec *spec, struct progress *progress,
 		   struct error *err)
 {

@@ -12,6 +12,7 @@ struct kernel_spec {
 	const char *name;
 	const char *image; /* bzImage, vmlinux, Image(.gz), .deb or build directory */
 	const char *apt;
+	const char *suite; /* of the archive that @apt is in; NULL: this machine's own */
 	const char *git;
 	const char *rev;
 	const char *kconfig;
@@ -19,7 +20,11 @@ struct kernel_spec {
 	const char *arch;
 	const char *append;
 	const char *target; /* NULL: "native" without a source, "exact" with one */
+	const char *pmu; /* the x86 exact guest's: "intel", "amd" or "none"; NULL: the default */
 };
+
+/* Whether @name is a value for kernel_spec.pmu. */
+bool kernel_pmu_is_known(const char *name);
 
 /* Without a source, a spec means the kernel that its target is running. */
 static inline bool kernel_spec_has_source(const struct kernel_spec *spec)
@@ -34,6 +39,7 @@ struct kernel {
 	char *unpacked; /* the uncompressed kernel: an ELF file on x86-64, an Image on arm64 */
 	char *vmlinux; /* an ELF file with a symbol table, or NULL */
 	char *package; /* the .deb that it came from, or NULL */
+	char *config; /* its .config, or NULL if that is not known */
 	/* ENV_RELEASE, _IDENTITY, _ARCH, _SOURCE, _COMPILER, _CONFIG_HASH, _GIT, _COMMIT*. */
 	struct dict env;
 };

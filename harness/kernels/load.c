@@ -129,8 +129,11 @@ void load_note_config(struct kernel *kernel, const char *dir, const char *name)
 	struct error ignored;
 	struct hash hash;
 
-	if (file_exists(path) && !hash_file(path, &hash, &ignored))
+	if (file_exists(path) && !hash_file(path, &hash, &ignored)) {
 		dict_set(&kernel->env, ENV_CONFIG_HASH, hash.hex);
+		free(kernel->config);
+		kernel->config = xstrdup(path);
+	}
 	free(path);
 }
 
@@ -271,6 +274,7 @@ void kernel_free(struct kernel *kernel)
 	free(kernel->unpacked);
 	free(kernel->vmlinux);
 	free(kernel->package);
+	free(kernel->config);
 	dict_free(&kernel->env);
 	*kernel = (struct kernel){ 0 };
 }

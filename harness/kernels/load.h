@@ -8,7 +8,7 @@
 int load_path(struct kernel *kernel, const char *path, struct progress *progress,
 	      struct error *err);
 
-/* Sets ENV_CONFIG_HASH from the file @name in @dir, if there is one. */
+/* Sets kernel->config and ENV_CONFIG_HASH from the file @name in @dir, if there is one. */
 void load_note_config(struct kernel *kernel, const char *dir, const char *name);
 
 /* Where a build leaves the image that a boot loader takes. */

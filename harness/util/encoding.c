@@ -1,5 +1,7 @@
 #include "harness/util/encoding.h"
 
+#include "common/io.h"
+
 #include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,4 +97,11 @@ int encoding_normalize(struct strbuf *text, const char *path, struct error *err)
 			path, line_at(text->data, clean));
 	unify_line_ends(text);
 	return 0;
+}
+
+int encoding_read_file(const char *path, struct strbuf *text, size_t limit, struct error *err)
+{
+	if (io_read_file(path, text, limit, err))
+		return -1;
+	return text->length ? encoding_normalize(text, path, err) : 0;
 }

@@ -11,4 +11,10 @@
  */
 int encoding_normalize(struct strbuf *text, const char *path, struct error *err);
 
+/*
+ * Reads the file at @path, of at most @limit bytes, into the empty @text. A byte order mark is
+ * honoured and dropped; line ends stay as they are. What holds a NUL is refused.
+ */
+int encoding_read_file(const char *path, struct strbuf *text, size_t limit, struct error *err);
+
 #endif

@@ -1,4 +1,4 @@
-/* Aligned text tables, through libsmartcols. */
+/* Aligned text, through libsmartcols. For rows that are also CSV or JSON, see columns.h. */
 #ifndef HARNESS_UTIL_TABLE_H
 #define HARNESS_UTIL_TABLE_H
 
