@@ -1,5 +1,6 @@
 #include "harness/options.h"
 
+#include "common/dict.h"
 #include "common/text.h"
 
 #include <stdlib.h>
@@ -18,7 +19,7 @@ static int set_choice(const struct option_spec *option, const char *text, struct
 	if (!known)
 		return error_set(err, "--%s takes %s, not \"%s\"", option->name, option->argument,
 				 text);
-	*(const char **)option->value = text;
+	*option->text = text;
 	return 0;
 }
 
@@ -30,7 +31,7 @@ static int set_int(const struct option_spec *option, const char *text, struct er
 	    number > (uint64_t)option->max)
 		return error_set(err, "--%s takes a whole number from %d to %d, not \"%s\"",
 				 option->name, option->min, option->max, text);
-	*(int *)option->value = (int)number;
+	*option->number = (int)number;
 	return 0;
 }
 
@@ -44,7 +45,7 @@ static int set_percent(const struct option_spec *option, const char *text, struc
 	if (!valid)
 		return error_set(err, "--%s takes a percentage such as 2 or 0.5, not \"%s\"",
 				 option->name, text);
-	*(double *)option->value = number;
+	*option->percent = number;
 	return 0;
 }
 
@@ -54,15 +55,15 @@ static int set_value(const struct option_spec *option, const char *text, struct 
 	case OPTION_FLAG:
 		if (text)
 			return error_set(err, "--%s takes no value", option->name);
-		*(bool *)option->value = true;
+		*option->flag = true;
 		return 0;
 	case OPTION_TEXT:
-		*(const char **)option->value = text;
+		*option->text = text;
 		return 0;
 	case OPTION_CHOICE:
 		return set_choice(option, text, err);
 	case OPTION_LIST:
-		strvec_push(option->value, text);
+		strvec_push(option->list, text);
 		return 0;
 	case OPTION_INT:
 		return set_int(option, text, err);
@@ -105,8 +106,24 @@ static int unknown_option(const struct option_spec *table, const char *word, str
 	return error_set(err, "unknown option %s; --help lists the options", word);
 }
 
-int options_parse(const struct option_spec *table, char *const *argv, struct strvec *operands,
-		  struct error *err)
+/* Of two values for one variable, the first would be dropped in silence. */
+static int check_once(const struct option_spec *option, const char *value, struct dict *given,
+		      struct error *err)
+{
+	const char *earlier = dict_get(given, option->name);
+
+	if (option->type == OPTION_FLAG || option->type == OPTION_LIST)
+		return 0;
+	if (earlier)
+		return error_set(err,
+				 "--%s is given twice, as \"%s\" and \"%s\"; it takes one value",
+				 option->name, earlier, value);
+	dict_set(given, option->name, value);
+	return 0;
+}
+
+static int parse(const struct option_spec *table, char *const *argv, struct strvec *operands,
+		 struct dict *given, struct error *err)
 {
 	bool only_operands = false;
 
@@ -132,10 +149,20 @@ int options_parse(const struct option_spec *table, char *const *argv, struct str
 				return error_set(err, "--%s needs a value: %s", option->name,
 						 option->argument);
 		}
-		if (set_value(option, value, err))
+		if (check_once(option, value, given, err) || set_value(option, value, err))
 			return -1;
 	}
 	return 0;
+}
+
+int options_parse(const struct option_spec *table, char *const *argv, struct strvec *operands,
+		  struct error *err)
+{
+	struct dict given = { 0 };
+	int result = parse(table, argv, operands, &given, err);
+
+	dict_free(&given);
+	return result;
 }
 
 void options_print(const struct option_spec *table, FILE *out)
@@ -160,6 +187,6 @@ void options_free(const struct option_spec *table)
 {
 	for (const struct option_spec *option = table; option && option->name; option++) {
 		if (option->type == OPTION_LIST)
-			strvec_free(option->value);
+			strvec_free(option->list);
 	}
 }

@@ -123,6 +123,7 @@ static void apply_common(struct config *config, const struct kernel_spec *common
 {
 	spec->target = common->target ? common->target : spec->target;
 	spec->arch = common->arch ? common->arch : spec->arch;
+	spec->pmu = common->pmu ? common->pmu : spec->pmu;
 	spec->kconfig = common->kconfig ? common->kconfig : spec->kconfig;
 	spec->make_args = common->make_args ? common->make_args : spec->make_args;
 	config_append(config, spec, common->append);

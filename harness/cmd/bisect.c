@@ -16,7 +16,7 @@ static struct {
 static const struct option_spec options[] = {
 	OPT("case", OPTION_LIST, &args.probing.selection.globs, "CASE",
 	    "the case; of several, the one that rose most"),
-	OPT("git", OPTION_TEXT, &args.probing.common.git, "DIR", "the kernel's repository"),
+	OPT("git", OPTION_TEXT, &args.probing.choice.spec.git, "DIR", "the kernel's repository"),
 	OPT("good", OPTION_TEXT, &args.good, "REV", "the older end"),
 	OPT("bad", OPTION_TEXT, &args.bad, "REV", "the newer end"),
 	PROBING_OPTIONS(args.probing),
@@ -30,7 +30,7 @@ static const struct option_spec options[] = {
 
 static int check_usage(const struct strvec *operands, struct error *err)
 {
-	const char *git = args.probing.common.git;
+	const char *git = args.probing.choice.spec.git;
 
 	if ((git || args.good || args.bad) && operands->count)
 		return error_set(err, "give either a git range or a list of kernels, not both");
@@ -64,7 +64,7 @@ static void add_ends(struct strvec *command, const struct revisions *revisions)
 		add_word(command, NULL, ids->items[i]);
 	if (revisions->listed)
 		return;
-	add_word(command, "git", args.probing.common.git);
+	add_word(command, "git", args.probing.choice.spec.git);
 	strvec_pushf(command, "--good %.*s", GIT_SHORT_ID, ids->items[GOOD_REVISION]);
 	strvec_pushf(command, "--bad %.*s", GIT_SHORT_ID, ids->items[revisions_bad(revisions)]);
 }
@@ -78,19 +78,20 @@ static void describe_command(const struct bisect *bisect, struct strvec *command
 	add_word(command, "case", bisect->case_name);
 	for (size_t i = 0; i < given->selection.specs.count; i++)
 		add_word(command, "events", given->selection.specs.items[i]);
-	add_word(command, "config", given->config);
-	add_word(command, "target", given->common.target);
-	add_word(command, "append", given->common.append);
-	add_word(command, "kconfig", given->common.kconfig);
-	add_word(command, "make-args", given->common.make_args);
-	add_word(command, "arch", given->common.arch);
+	add_word(command, "config", given->choice.config);
+	add_word(command, "target", given->choice.spec.target);
+	add_word(command, "append", given->choice.spec.append);
+	add_word(command, "pmu", given->choice.spec.pmu);
+	add_word(command, "kconfig", given->choice.spec.kconfig);
+	add_word(command, "make-args", given->choice.spec.make_args);
+	add_word(command, "arch", given->choice.spec.arch);
 	if (given->threshold_pct >= 0)
 		strvec_pushf(command, "--threshold %g", given->threshold_pct);
 	if (given->max_runs != MAX_RUNS_DEFAULT)
 		strvec_pushf(command, "--max-runs %d", given->max_runs);
-	if (given->cpu >= 0)
-		strvec_pushf(command, "--cpu %d", given->cpu);
-	if (given->tune)
+	if (given->choice.cpu >= 0)
+		strvec_pushf(command, "--cpu %d", given->choice.cpu);
+	if (given->choice.tune)
 		strvec_push(command, "--tune");
 	if (given->selection.quick)
 		strvec_push(command, "--quick");

@@ -9,16 +9,16 @@ int probing_open(struct probing *probing, const struct probing_args *args, struc
 		.revisions = &probing->revisions,
 		.config = &probing->config,
 		.workload = { .event_sets = &probing->event_sets, .quick = args->selection.quick },
-		.cpu = args->cpu,
-		.tune = args->tune,
+		.cpu = args->choice.cpu,
+		.tune = args->choice.tune,
 		.criteria = { .threshold_pct = args->threshold_pct },
 		.progress = progress,
 	};
-	if (config_load(&probing->config, args->config, err) ||
+	if (config_load(&probing->config, args->choice.config, err) ||
 	    select_event_sets(&args->selection, &probing->config, &probing->event_sets, err) ||
 	    select_cases(&args->selection, &probing->event_sets, &probing->cases, err))
 		return -1;
-	*common = args->common;
+	*common = args->choice.spec;
 	common->git = config_keep_path(&probing->config, NULL, common->git);
 	common->kconfig = config_keep_path(&probing->config, NULL, common->kconfig);
 	return 0;

@@ -1,6 +1,6 @@
 #include "common/text.h"
 #include "harness/cmd/selection.h"
-#include "harness/command.h"
+#include "harness/cmd/shared.h"
 #include "harness/store/read.h"
 #include "harness/sweep/summary.h"
 #include "harness/sweep/sweep.h"
@@ -10,46 +10,34 @@
 #include <string.h>
 
 static struct {
-	const char *config;
+	struct kernel_choice choice;
 	struct strvec only;
-	const char *kernel;
 	const char *name;
-	const char *target;
-	const char *append;
 	struct selection selection;
 	struct sweep_request request;
-} args = { .request = { .results_dir = DEFAULT_RESULTS, .runs = 1, .jobs = 1, .cpu = -1 } };
+} args = {
+	.choice = KERNEL_CHOICE_INIT,
+	.request = { .results_dir = DEFAULT_RESULTS, .runs = 1, .jobs = 1 },
+};
 
 static const struct option_spec options[] = {
-	OPT("config", OPTION_TEXT, &args.config, "FILE",
-	    "the kernels to measure (default: " DEFAULT_CONFIG ")"),
-	OPT("results", OPTION_TEXT, &args.request.results_dir, "DIR",
-	    "the store (default: " DEFAULT_RESULTS ")"),
-	OPT("only", OPTION_LIST, &args.only, "NAME", "just this configured kernel"),
-	OPT("kernel", OPTION_TEXT, &args.kernel, "PATH",
-	    "an image, .deb, build directory or apt:PACKAGE"),
-	OPT("name", OPTION_TEXT, &args.name, "NAME", "store the kernel under this name"),
-	OPT("target", OPTION_TEXT, &args.target, "TARGET",
-	    "native, exact, kvm or a configured host"),
-	OPT("append", OPTION_TEXT, &args.append, "ARGS", "add these to the kernel's command line"),
+	OPT_KERNEL(&args.choice),
+	OPT_LIST("only", &args.only, "NAME", "just this configured kernel"),
+	OPT_TEXT("name", &args.name, "NAME", "store the kernel under this name"),
+	OPT_RESULTS(&args.request.results_dir),
+	KERNEL_OPTIONS(&args.choice),
 	SELECTION_OPTIONS(args.selection),
-	OPT("runs", OPTION_INT, &args.request.runs, "N", "visit each kernel N times, taking turns",
-	    1, SWEEP_RUNS_MAX),
-	OPT("rounds", OPTION_INT, &args.request.workload.rounds, "N",
-	    "processes per case in a run (default: 5; exact: 1)", 1, 100),
-	OPT("samples", OPTION_INT, &args.request.workload.samples, "N",
-	    "samples in a timed round (default: up to 1000)", 1, 100000),
-	OPT("clock", OPTION_CHOICE, &args.request.workload.clock, "ticks|cycles|ns",
-	    "what times a window (default: ticks)"),
-	OPT("cpu", OPTION_INT, &args.request.cpu, "N", "measure on this CPU", 0, 8191),
-	OPT("tune", OPTION_FLAG, &args.request.tune, NULL,
-	    "fix the governor, turbo and NMI watchdog while measuring"),
-	OPT("raw", OPTION_FLAG, &args.request.workload.raw, NULL,
-	    "keep every sample, in samples.csv"),
-	OPT("fresh", OPTION_FLAG, &args.request.fresh, NULL,
-	    "measure even if a stored run could be reused"),
-	OPT("jobs", OPTION_INT, &args.request.jobs, "N", "boot N exact kernels side by side", 1,
-	    1024, 'j'),
+	OPT_INT("runs", &args.request.runs, "visit each kernel N times, taking turns", 1,
+		SWEEP_RUNS_MAX),
+	OPT_INT("rounds", &args.request.workload.rounds,
+		"processes per case in a run (default: 5; exact: 1)", 1, 100),
+	OPT_INT("samples", &args.request.workload.samples,
+		"samples in a timed round (default: up to 1000)", 1, 100000),
+	OPT_CHOICE("clock", &args.request.workload.clock, "ticks|cycles|ns",
+		   "what times a window (default: ticks)"),
+	OPT_FLAG("raw", &args.request.workload.raw, "keep every sample, in samples.csv"),
+	OPT_FLAG("fresh", &args.request.fresh, "measure even if a stored run could be reused"),
+	OPT_INT("jobs", &args.request.jobs, "boot N exact kernels side by side", 1, 1024, 'j'),
 	{ 0 },
 };
 
@@ -73,7 +61,7 @@ static int check_only(const struct config *config, struct error *err)
 				guess.typed, guess.best);
 		return error_set(
 			err, "--only: no kernel \"%s\" is configured; add a section for it to %s",
-			guess.typed, args.config ? args.config : DEFAULT_CONFIG);
+			guess.typed, args.choice.config ? args.choice.config : DEFAULT_CONFIG);
 	}
 	return 0;
 }
@@ -82,26 +70,24 @@ static void apply_overrides(struct config *config, struct kernel_spec *spec)
 {
 	if (args.name)
 		spec->name = args.name;
-	if (args.target)
-		spec->target = args.target;
-	config_append(config, spec, args.append);
+	choice_apply(&args.choice, config, spec);
 	/* The running kernel of a lab host must not be filed with this machine's. */
-	if (!args.name && args.target && !kernel_spec_has_source(spec) &&
-	    config_host(config, args.target))
-		spec->name = args.target;
+	if (!args.name && args.choice.spec.target && !kernel_spec_has_source(spec) &&
+	    config_host(config, args.choice.spec.target))
+		spec->name = args.choice.spec.target;
 }
 
 static int choose_kernels(struct config *config, struct kernels *kernels, struct error *err)
 {
-	if (args.kernel && args.only.count)
+	if (args.choice.kernel && args.only.count)
 		return error_set(err,
 				 "--kernel and --only each choose the kernels; give one of them");
 	if (check_only(config, err))
 		return -1;
-	if (args.kernel &&
-	    config_resolve(config, args.kernel, ARRAY_PUSH(kernels->specs, kernels->count), err))
+	if (args.choice.kernel && config_resolve(config, args.choice.kernel,
+						 ARRAY_PUSH(kernels->specs, kernels->count), err))
 		return -1;
-	for (size_t i = 0; !args.kernel && i < config->kernel_count; i++) {
+	for (size_t i = 0; !args.choice.kernel && i < config->kernel_count; i++) {
 		if (!args.only.count || strvec_has(&args.only, config->kernels[i].name))
 			*ARRAY_PUSH(kernels->specs, kernels->count) = config->kernels[i];
 	}
@@ -218,10 +204,13 @@ static int cmd_run(const struct strvec *operands, struct progress *progress, str
 	struct strvec cases = { 0 };
 	int status = -1;
 
-	if (!config_load(&config, args.config, err) && !choose_kernels(&config, &kernels, err) &&
+	if (!config_load(&config, args.choice.config, err) &&
+	    !choose_kernels(&config, &kernels, err) &&
 	    !select_event_sets(&args.selection, &config, &event_sets, err) &&
 	    !select_cases(&args.selection, &event_sets, &cases, err)) {
 		request.config = &config;
+		request.cpu = args.choice.cpu;
+		request.tune = args.choice.tune;
 		request.kernels = kernels.specs;
 		request.kernel_count = kernels.count;
 		request.workload.cases = &cases;

@@ -20,7 +20,7 @@ int draft_open(struct draft *draft, const char *results_dir, struct error *err)
 {
 	if (scratch_open(&draft->folder, results_dir, err))
 		return -1;
-	draft->results_dir = xstrdup(results_dir);
+	draft->results_dir = results_dir ? xstrdup(results_dir) : NULL;
 	return 0;
 }
 

@@ -20,7 +20,10 @@ struct draft {
 	char *results_dir;
 };
 
-/* Call before measuring, so that a store that cannot be written costs no work. */
+/*
+ * Call before measuring, so that a store that cannot be written costs no work. With a NULL
+ * @results_dir the draft is a temporary folder, and cannot be committed.
+ */
 int draft_open(struct draft *draft, const char *results_dir, struct error *err);
 /* Appends to the draft's samples.csv. */
 int draft_add_samples(struct draft *draft, const struct raw_samples *samples, struct error *err);

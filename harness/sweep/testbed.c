@@ -42,6 +42,11 @@ int testbed_find_target(struct testbed *testbed, const struct config *config, st
 			err,
 			"kernel arguments cannot be added to a kernel that is running already; name a kernel to boot, or drop \"%s\"",
 			testbed->spec.append);
+	if (testbed->spec.pmu && !testbed->target->exact)
+		return error_set(
+			err,
+			"the PMU \"%s\" is a model for the exact target, and the target \"%s\" has its machine's own; drop --pmu or the key pmu, or give a kernel to boot on the target exact",
+			testbed->spec.pmu, name);
 	return 0;
 }
 
@@ -72,6 +77,7 @@ struct visit testbed_visit(const struct testbed *testbed)
 	return (struct visit){
 		.kernel = kernel_spec_has_source(&testbed->spec) ? &testbed->kernel : NULL,
 		.append = testbed->spec.append,
+		.pmu = testbed->spec.pmu,
 		.host = testbed->host,
 		.cpu = testbed->cpu,
 		.tune = testbed->tune,
@@ -119,30 +125,29 @@ static int run_tuned(const struct target *target, const struct visit *visit, str
 	return result;
 }
 
-static int visit_in(const struct testbed *testbed, const char *dir, struct plan *plan,
-		    struct stream *stream, struct error *err)
+static int make_visit(const struct testbed *testbed, const struct visit *visit, struct error *err)
 {
-	struct visit visit = testbed_visit(testbed);
-
-	visit.dir = dir;
-	visit.plan = plan;
-	visit.stream = stream;
-	if (!run_tuned(testbed->target, &visit, err))
+	if (!run_tuned(testbed->target, visit, err))
 		return 0;
 	if (err->kind != ERROR_INTERRUPTED)
-		keep_console_log(testbed, dir, err);
+		keep_console_log(testbed, visit->dir, err);
 	return -1;
 }
 
 int testbed_run_plan(const struct testbed *testbed, struct plan *plan, struct stream *stream,
 		     struct error *err)
 {
+	struct visit visit = testbed_visit(testbed);
 	struct scratch scratch = { 0 };
-	int result = scratch_open(&scratch, NULL, err) ||
-		     visit_in(testbed, scratch.path, plan, stream, err);
+	int result = scratch_open(&scratch, NULL, err);
 
+	visit.dir = scratch.path;
+	visit.plan = plan;
+	visit.stream = stream;
+	if (!result)
+		result = make_visit(testbed, &visit, err);
 	scratch_close(&scratch);
-	return -result;
+	return result;
 }
 
 static int hash_plan(const struct testbed *testbed, const struct plan *plan, struct dict *env,
@@ -183,23 +188,35 @@ static int describe(const struct testbed *testbed, const struct workload *worklo
 	return target->describe ? target->describe(&visit, env, err) : 0;
 }
 
-static int collect(const struct testbed *testbed, struct plan *plan, struct draft *draft,
-		   struct run *run, struct error *err)
+static int collect(const struct testbed *testbed, struct plan *plan, const struct dict *known,
+		   struct draft *draft, struct run *run, struct error *err)
 {
-	struct collector collector = { plan, run, draft, run->kernel, testbed->progress };
-	struct stream stream = { collector_take, &collector };
+	const struct target *target = testbed->target;
+	struct collector collector = {
+		.plan = plan,
+		.run = run,
+		.draft = draft,
+		.label = run->kernel,
+		.progress = testbed->progress,
+	};
+	struct stream stream = { .on_record = collector_take, .context = &collector };
+	struct visit visit = testbed_visit(testbed);
 	int result;
 
-	if (!testbed->target->exact)
+	visit.dir = draft->folder.path;
+	visit.plan = plan;
+	visit.stream = &stream;
+	if (!target->exact)
 		workload_shuffle(plan, (uint64_t)(io_now_seconds() * 1e9) ^ (uint64_t)getpid());
-	if (draft)
-		result = visit_in(testbed, draft->folder.path, plan, &stream, err);
-	else
-		result = testbed_run_plan(testbed, plan, &stream, err);
+	result = make_visit(testbed, &visit, err);
 	if (!result)
 		result = collector_finish(&collector, dict_get_or(&stream.env, ENV_CLOCK, "ticks"),
 					  err);
 	dict_merge(&run->env, &stream.env);
+	dict_merge(&run->env, known);
+	run_sort(run);
+	if (!result && target->finish)
+		result = target->finish(&visit, run, err);
 	collector_free(&collector);
 	stream_free(&stream);
 	return result;
@@ -209,12 +226,11 @@ static int make_run(const struct testbed *testbed, struct plan *plan, const stru
 		    const char *results_dir, struct run *run, struct error *err)
 {
 	struct draft draft = { 0 };
-	int result = results_dir ? draft_open(&draft, results_dir, err) : 0;
+	int result = draft_open(&draft, results_dir, err);
 
 	run->kernel = xstrdup(testbed_name(testbed));
 	if (!result)
-		result = collect(testbed, plan, results_dir ? &draft : NULL, run, err);
-	dict_merge(&run->env, known);
+		result = collect(testbed, plan, known, &draft, run, err);
 	if (!result && results_dir)
 		result = draft_commit(&draft, run, err);
 	draft_close(&draft);

@@ -5,16 +5,18 @@
 #include "common/plan.h"
 #include "common/registry.h"
 #include "harness/config/config.h"
+#include "harness/store/run.h"
 #include "harness/targets/stream.h"
 
 /* One visit to a kernel. It borrows everything. */
 struct visit {
 	const struct kernel *kernel; /* NULL: the one that the target is running */
 	const char *append; /* extra kernel arguments, or NULL */
+	const char *pmu; /* the x86 exact guest's: "intel", "amd" or "none"; NULL if not chosen */
 	const struct host_spec *host; /* for a lab host */
 	int cpu; /* the OS index that the user asked for, or -1 */
 	bool tune;
-	const char *dir; /* a folder for console.log */
+	const char *dir; /* the run's folder, for console.log; what is left in it is stored */
 	struct plan *plan; /* the target sets PLAN_CPU, and PLAN_CLOCK if it must */
 	struct stream *stream; /* takes all that the microbench writes */
 	struct progress *progress;
@@ -35,6 +37,11 @@ struct target {
 	 * with ERROR_BAD_KERNEL. It leaves no process behind.
 	 */
 	int (*run)(const struct visit *visit, struct error *err);
+	/*
+	 * Adds to the figures and environment of @run, and to visit->dir, once a visit that
+	 * measures has ended well. The run is sorted, and not stored yet. May be NULL.
+	 */
+	int (*finish)(const struct visit *visit, struct run *run, struct error *err);
 	/* Lets go of what this process has kept from one visit to the next. May be NULL. */
 	void (*release)(void);
 };

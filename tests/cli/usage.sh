@@ -25,3 +25,11 @@ test_check_stops_git_bisect_when_memory_runs_out() {
 	expect 128 "$BUILD/perfcost" check --case empty --baseline large.gz large.gz
 	has err 'out of memory'
 }
+
+test_an_option_that_takes_one_value_is_refused_a_second() {
+	expect 2 perfcost run --results a --case empty --results=b
+	has err '^perfcost: --results is given twice, as "a" and "b"'
+	expect 2 perfcost run -j1 --jobs 2
+	has err '^perfcost: --jobs is given twice'
+	expect 0 perfcost list --case empty --case syscall
+}

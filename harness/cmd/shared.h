@@ -1,0 +1,42 @@
+/* The options that several commands have. */
+#ifndef HARNESS_CMD_SHARED_H
+#define HARNESS_CMD_SHARED_H
+
+#include "harness/command.h"
+#include "harness/sweep/choice.h"
+
+/* clang-format off */
+#define OPT_RESULTS(dir) \
+	OPT_TEXT("results", dir, "DIR", "the store (default: " DEFAULT_RESULTS ")")
+#define OPT_CONFIG(path) \
+	OPT_TEXT("config", path, "FILE", "names kernels and hosts (default: " DEFAULT_CONFIG ")")
+#define OPT_THRESHOLD(pct) \
+	OPT_PERCENT("threshold", pct, "the least change that counts (exact: 1; timed: 2)")
+#define OPT_EVENTS(specs) \
+	OPT_LIST("events", specs, "SPEC", "these events, in perf's syntax, or a set by its name")
+
+/* For a command whose operands are not kernels. @choice points to a struct kernel_choice. */
+#define OPT_KERNEL(choice)                               \
+	OPT_TEXT("kernel", &(choice)->kernel, "KERNEL",  \
+		 "an image, package, build folder, apt:NAME or git:DIR@REV")
+
+/* How a command's kernels are built, booted and run. */
+#define KERNEL_OPTIONS(choice)                                                               \
+	OPT_CONFIG(&(choice)->config),                                                       \
+	OPT_TEXT("target", &(choice)->spec.target, "TARGET",                                 \
+		 "native, exact, kvm or a configured host"),                                 \
+	OPT_TEXT("append", &(choice)->spec.append, "ARGS",                                   \
+		 "add these to the kernel's command line"),                                  \
+	OPT_CHOICE("pmu", &(choice)->spec.pmu, "intel|amd|none",                             \
+		   "the x86 exact guest's PMU (default: intel)"),                            \
+	OPT_TEXT("kconfig", &(choice)->spec.kconfig, "FILE",                                 \
+		 "build with this config or fragment"),                                      \
+	OPT_TEXT("make-args", &(choice)->spec.make_args, "ARGS",                             \
+		 "build with these variables, such as LLVM=1"),                              \
+	OPT_TEXT("arch", &(choice)->spec.arch, "ARCH", "build or fetch for x86_64 or arm64"), \
+	OPT_INT("cpu", &(choice)->cpu, "measure on this CPU", 0, 8191),                      \
+	OPT_FLAG("tune", &(choice)->tune,                                                    \
+		 "fix the governor, turbo and NMI watchdog while measuring")
+/* clang-format on */
+
+#endif
