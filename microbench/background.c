@@ -1,7 +1,6 @@
 #include "microbench/background.h"
 
 #include "common/io.h"
-#include "common/text.h"
 #include "microbench/affinity.h"
 #include "microbench/proof.h"
 
@@ -47,14 +46,11 @@ void background_list(struct catalog *catalog)
 }
 
 /* The number in a variant such as "inherit4", or 0 for another variant. */
-static unsigned int variant_count(const struct trial *trial, const char *stem)
+static unsigned int variant_count(const struct trial *trial, const char *word)
 {
-	const char *digits = text_after(trial->id.variant, stem);
-	uint64_t count;
+	unsigned int count;
 
-	return digits && text_to_u64(digits, &count) && count <= SPEC_EVENTS_MAX ?
-		       (unsigned int)count :
-		       0;
+	return case_has(&trial->id, word, &count) && count <= SPEC_EVENTS_MAX ? count : 0;
 }
 
 static int open_bystanders(struct background *background, struct event event, unsigned int count,
@@ -148,21 +144,21 @@ static int aim_at_other_cpu(struct background *background, int own_cpu,
 int background_open(struct background *background, const struct trial *trial,
 		    struct counters_options *options, struct error *err)
 {
-	unsigned int same_pmu = variant_count(trial, "bystanders");
-	unsigned int other_pmu = variant_count(trial, "foreign");
+	unsigned int same_pmu = variant_count(trial, "bystandersN");
+	unsigned int other_pmu = variant_count(trial, "foreignN");
 
-	background->children = variant_count(trial, "inherit");
+	background->children = variant_count(trial, "inheritN");
 	options->inherit |= background->children > 0;
 	options->cpu = trial->machine->cpu;
 	if (same_pmu)
 		return open_bystanders(background, trial->set->list.events[0], same_pmu, err);
 	if (other_pmu)
 		return open_bystanders(background, foreign_event(trial), other_pmu, err);
-	if (trial_is(trial, "cgroup"))
+	if (trial_has(trial, "cgroup"))
 		return aim_at_cgroup(background, options, err);
-	if (trial_is(trial, "remote"))
+	if (trial_has(trial, "remote"))
 		return aim_at_other_cpu(background, trial->machine->cpu, options, err);
-	if (trial_is(trial, "cpuwide"))
+	if (trial_has(trial, "cpuwide"))
 		options->pid = -1;
 	return 0;
 }

@@ -10,7 +10,7 @@ const struct bench *bench_find(const char *name)
 	for (size_t i = 0; i < REGISTRY_COUNT(benches); i++) {
 		const struct bench *bench = REGISTRY_AT(benches, i);
 
-		if (!strcmp(bench->name, name))
+		if (!strcmp(bench->info->name, name))
 			return bench;
 	}
 	return NULL;
@@ -21,7 +21,7 @@ void bench_list_all(struct catalog *catalog)
 	for (size_t i = 0; i < REGISTRY_COUNT(benches); i++) {
 		const struct bench *bench = REGISTRY_AT(benches, i);
 
-		catalog->bench = bench->name;
+		catalog->bench = bench->info->name;
 		bench->list(catalog);
 	}
 }
@@ -29,14 +29,12 @@ void bench_list_all(struct catalog *catalog)
 const char *bench_unit(const struct bench *bench, const struct case_id *id,
 		       const struct timer *timer)
 {
-	const char *unit = bench->unit ? bench->unit(id) : NULL;
-
-	return unit ? unit : timer_unit(timer);
+	return case_unit(id) ?: timer_unit(timer);
 }
 
-bool trial_is(const struct trial *trial, const char *variant)
+bool trial_has(const struct trial *trial, const char *word)
 {
-	return !strcmp(trial->id.variant, variant);
+	return case_has(&trial->id, word, NULL);
 }
 
 void trial_note(struct trial *trial, const char *fmt, ...)

@@ -1,11 +1,12 @@
 /*
- * A benchmark is one file in benches/ with a const struct of callbacks. The driver owns the
- * process, the CPU, the clock and the warm-up. See docs/architecture.md.
+ * A benchmark is one file in benches/ with two const structs: what it says about itself, and its
+ * callbacks. The driver owns the process, the CPU, the clock and the warm-up. See
+ * docs/architecture.md.
  */
 #ifndef MICROBENCH_BENCH_H
 #define MICROBENCH_BENCH_H
 
-#include "common/case.h"
+#include "common/benches.h"
 #include "common/registry.h"
 #include "microbench/catalog.h"
 #include "microbench/machine.h"
@@ -35,10 +36,10 @@ struct trial {
 
 /*
  * Callbacks return 0 or -1. ERROR_UNSUPPORTED makes the case "skipped", and any other error
- * "failed". Only @name, @list and @sample are needed.
+ * "failed". Only @info, @list and @sample are needed.
  */
 struct bench {
-	const char *name;
+	const struct bench_info *info;
 	size_t state_size;
 	/* Its window opens or closes events, so the first process must hold others like them. */
 	bool needs_keepers;
@@ -56,7 +57,15 @@ struct bench {
 	void (*teardown)(struct trial *trial);
 };
 
-#define BENCH(object) REGISTER(benches, object)
+#ifdef BENCH_INFO_ONLY
+#define BENCH(object, info)                                                             \
+	static const void *const unlinked_##object __attribute__((unused)) = &(object); \
+	REGISTER(bench_infos, info)
+#else
+#define BENCH(object, info)        \
+	REGISTER(benches, object); \
+	REGISTER(bench_infos, info)
+#endif
 
 /* NULL when there is none. */
 const struct bench *bench_find(const char *name);
@@ -64,7 +73,8 @@ void bench_list_all(struct catalog *catalog);
 const char *bench_unit(const struct bench *bench, const struct case_id *id,
 		       const struct timer *timer);
 
-bool trial_is(const struct trial *trial, const char *variant);
+/* Whether @word is among the words of the case's variant. */
+bool trial_has(const struct trial *trial, const char *word);
 /* Adds to the note, after a semicolon if it has something already. */
 void trial_note(struct trial *trial, const char *fmt, ...) PRINTF_LIKE(2, 3);
 

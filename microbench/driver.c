@@ -49,7 +49,7 @@ int driver_open(struct driver *driver, const struct plan *plan, struct error *er
 	if (machine_open(&driver->machine, plan, err))
 		return -1;
 	/* Clocks can be measured without perf_event. */
-	if (machine_probe(&driver->machine, err) && resolve_sets(&driver->machine, false))
+	if (machine_check_access(&driver->machine, err) && resolve_sets(&driver->machine, false))
 		return -1;
 	resolve_sets(&driver->machine, true);
 	driver->outcome = shared_map(sizeof(*driver->outcome), err);
@@ -122,7 +122,7 @@ static int run_round(struct driver *driver, const char *name, driver_body body)
 	if (!bench)
 		return error_set(&outcome->err, "there is no such benchmark");
 	outcome->unit = bench_unit(bench, &trial.id, &machine->timer);
-	trial.cold = trial_is(&trial, "cold");
+	trial.cold = trial_has(&trial, "cold");
 	if (trial.id.events[0]) {
 		trial.set = set_resolve(machine, trial.id.events);
 		if (!trial.set->list.count) {

@@ -56,9 +56,9 @@ int fixture_plan(struct trial *trial, struct error *err)
 
 	if (!trial->set)
 		return error_set(err, "this benchmark needs events");
-	if (trial_is(trial, "ids"))
+	if (trial_has(trial, "ids"))
 		fixture->options.read_format = PERF_FORMAT_ID;
-	if (trial_is(trial, "times"))
+	if (trial_has(trial, "times"))
 		fixture->options.read_format = FORMAT_TIMES;
 	if (background_open(&fixture->background, trial, &fixture->options, err) ||
 	    counters_plan(&fixture->counters, trial->set, trial->id.n, trial->id.shape,

@@ -68,7 +68,7 @@ void machine_release(struct machine *machine, size_t count)
 		close(machine->keepers[--machine->keeper_count]);
 }
 
-int machine_probe(struct machine *machine, struct error *err)
+int machine_check_access(struct machine *machine, struct error *err)
 {
 	struct event event = {
 		.name = "page-faults",

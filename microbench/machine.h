@@ -27,7 +27,8 @@ struct machine {
 /* The caller closes @machine, after a failure too. */
 int machine_open(struct machine *machine, const struct plan *plan, struct error *err);
 /* Finds out what may be counted. Fails, with the remedy, where perf_event cannot be used at all. */
-int machine_probe(struct machine *machine, struct error *err);
+int machine_check_access(struct machine *machine, struct error *err);
+#define machine_probe machine_check_access
 void machine_close(struct machine *machine);
 
 /* Fits an event of our own choosing to the machine: its PMU, and user space only if it must be. */

@@ -1,5 +1,6 @@
 #include "microbench/sets.h"
 
+#include "common/benches.h"
 #include "common/events/generic.h"
 #include "common/events/open.h"
 #include "common/text.h"
@@ -27,16 +28,10 @@ static void list_breakpoints(struct event_list *list)
 
 static int list_built_in(const char *name, struct event_list *list, struct error *err)
 {
-	if (!strcmp(name, "sw"))
-		return spec_parse(
-			"page-faults,minor-faults,major-faults,context-switches,cpu-migrations",
-			NULL, list, err);
-	if (!strcmp(name, "clock"))
-		return spec_parse("cpu-clock", NULL, list, err);
-	if (!strcmp(name, "tracepoint"))
-		return spec_parse("sched:sched_switch", NULL, list, err);
-	if (!strcmp(name, "msr"))
-		return spec_parse("msr/tsc/", NULL, list, err);
+	const struct builtin_set *set = builtin_set_find(name);
+
+	if (set && set->spec)
+		return spec_parse(set->spec, NULL, list, err);
 	if (!strcmp(name, "hw"))
 		generic_list(PERF_TYPE_HARDWARE, list);
 	else if (!strcmp(name, "cache"))

@@ -1,12 +1,11 @@
 #include "harness/analysis/floor.h"
 
-#include "common/case.h"
-#include "common/text.h"
+#include "common/benches.h"
 #include "harness/analysis/comparable.h"
 
 #include <string.h>
 
-/* The part of a case's change that the floor must account for. */
+/* The part of a case's change that the floor must explain. */
 #define EXPLAINED_MIN 0.8
 
 struct floor floor_judge(const struct pool *old_pool, const struct pool *new_pool)
@@ -26,34 +25,6 @@ struct floor floor_judge(const struct pool *old_pool, const struct pool *new_poo
 	return floor;
 }
 
-/* How many descriptors a call must be made on. */
-static uint64_t count_leaders(const struct case_id *id)
-{
-	const char *size_text = text_after(id->shape, "by");
-	uint64_t size;
-
-	if (size_text && text_to_u64(size_text, &size) && size)
-		return id->n / size + (id->n % size != 0);
-	return !strcmp(id->shape, "solo") || !strcmp(id->shape, "prctl") ? id->n : 1;
-}
-
-static uint64_t count_system_calls(const struct case_id *id)
-{
-	uint64_t toggles = strcmp(id->shape, "prctl") ? count_leaders(id) : 1;
-
-	if (!strcmp(id->bench, "clock_gettime"))
-		return !strcmp(id->variant, "syscall") || !strcmp(id->variant, "thread");
-	if (!strcmp(id->bench, "open") || !strcmp(id->bench, "close") || !strcmp(id->bench, "mmap"))
-		return id->n;
-	if (!strcmp(id->bench, "enable") || !strcmp(id->bench, "disable"))
-		return toggles;
-	if (!strcmp(id->bench, "total"))
-		return 2 * toggles + count_leaders(id);
-	if (!strcmp(id->bench, "rdpmc") || !id->events[0])
-		return 0;
-	return count_leaders(id);
-}
-
 bool floor_explains(const struct floor *floor, const struct comparison_row *row)
 {
 	double floor_move = floor->change.new - floor->change.old;
@@ -64,7 +35,7 @@ bool floor_explains(const struct floor *floor, const struct comparison_row *row)
 	if (!floor->moved || row->kind != ROW_COMPARED || strcmp(floor->unit, row->unit) ||
 	    !case_parse(row->name, &id) || move == 0)
 		return false;
-	calls = count_system_calls(&id);
+	calls = strcmp(row->name, FLOOR_CASE) ? case_calls(&id) : 0;
 	if (!calls || (!row->new->exact && !verdict_is_alarm(row->change.verdict)))
 		return false;
 	return (double)calls * floor_move / move >= EXPLAINED_MIN;

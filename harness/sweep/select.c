@@ -1,6 +1,6 @@
 #include "harness/sweep/select.h"
 
-#include "common/case.h"
+#include "common/benches.h"
 #include "common/events/spec.h"
 #include "common/shape.h"
 #include "common/text.h"
@@ -11,24 +11,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const char *const *const built_in_sets =
-	ARGV("sw", "hw", "cache", "clock", "tracepoint", "breakpoint", "msr");
-
 /* The cases that the microbench knows. Each suite holds the ones before it. */
 struct suites {
 	struct strvec quick;
 	struct strvec core;
 	struct strvec all;
 };
-
-static bool is_built_in(const char *name)
-{
-	for (const char *const *set = built_in_sets; *set; set++) {
-		if (!strcmp(*set, name))
-			return true;
-	}
-	return false;
-}
 
 static int add_set(struct dict *event_sets, const char *name, const char *spec, struct error *err)
 {
@@ -46,7 +34,7 @@ static char *set_name(const struct selection *selection, const struct dict *know
 {
 	const char *word = selection->specs.items[index];
 
-	if (is_built_in(word) || dict_get(known, word))
+	if (builtin_set_find(word) || dict_get(known, word))
 		return xstrdup(word);
 	return index ? xasprintf("custom%zu", index + 1) : xstrdup("custom");
 }
@@ -58,7 +46,7 @@ int select_event_sets(const struct selection *selection, const struct config *co
 		const struct dict_entry *set = &config->event_sets.entries[i];
 		const char *place = dict_get(&config->event_places, set->key);
 
-		if (is_built_in(set->key))
+		if (builtin_set_find(set->key))
 			return error_set(
 				err,
 				"%s: the event set \"%s\" is built in; give yours another name",
@@ -142,7 +130,7 @@ static bool is_valid_name(const char *name, const struct suites *suites,
 
 	if (strpbrk(name, "*?[") || !case_parse(name, &wanted) ||
 	    !shape_parse(wanted.shape, &shape) || !wanted.n || wanted.n > SPEC_EVENTS_MAX ||
-	    !(is_built_in(wanted.events) || dict_get(event_sets, wanted.events)))
+	    !(builtin_set_find(wanted.events) || dict_get(event_sets, wanted.events)))
 		return false;
 	for (size_t i = 0; i < suites->all.count; i++) {
 		struct case_id id;

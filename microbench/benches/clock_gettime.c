@@ -32,12 +32,12 @@ static int clock_setup(struct trial *trial, struct error *err)
 	struct clock_state *state = trial->state;
 	size_t i = 0;
 
-	while (i < ARRAY_SIZE(clocks) && !trial_is(trial, clocks[i].variant))
+	while (i < ARRAY_SIZE(clocks) && !trial_has(trial, clocks[i].variant))
 		i++;
 	if (i == ARRAY_SIZE(clocks))
 		return error_set(err, "there is no such clock");
 	state->id = clocks[i].id;
-	state->direct = trial_is(trial, "syscall");
+	state->direct = trial_has(trial, "syscall");
 	state->call = (struct call){ SYS_clock_gettime, { state->id, (long)&state->now } };
 	if (!state->direct && !vdso_find())
 		return error_skip(err, "this kernel has no vDSO");
@@ -78,12 +78,30 @@ static int clock_verify(struct trial *trial, struct error *err)
 	return 0;
 }
 
-static const struct bench clock_bench = {
+static const struct bench_variant clock_variants[] = {
+	{ "monotonic", "It reads CLOCK_MONOTONIC through the vDSO." },
+	{ "realtime", "It reads CLOCK_REALTIME through the vDSO." },
+	{ "raw", "It reads CLOCK_MONOTONIC_RAW through the vDSO." },
+	{ "coarse", "It reads CLOCK_MONOTONIC_COARSE through the vDSO." },
+	{ "thread", "It reads the CPU time of the thread, for which the vDSO asks the kernel.",
+	  .calls = 1 },
+	{ "syscall", "It reads CLOCK_MONOTONIC through the system call.", .calls = 1 },
+	{ 0 },
+};
+
+static const struct bench_info clock_info = {
 	.name = "clock_gettime",
+	.about = "One call of clock_gettime.",
+	.rank = 100,
+	.variants = clock_variants,
+};
+
+static const struct bench clock_bench = {
+	.info = &clock_info,
 	.state_size = sizeof(struct clock_state),
 	.list = clock_list,
 	.setup = clock_setup,
 	.sample = clock_sample,
 	.verify = clock_verify,
 };
-BENCH(clock_bench);
+BENCH(clock_bench, clock_info);

@@ -27,18 +27,31 @@ static int syscall_sample(struct trial *trial, double *value, struct error *err)
 	return calls_check(trial->state, 1, err);
 }
 
-static const struct bench empty_bench = {
+static const struct bench_info empty_info = {
 	.name = "empty",
+	.about = "The timed window with nothing in it.",
+	.rank = 120,
+};
+
+static const struct bench empty_bench = {
+	.info = &empty_info,
 	.list = floor_list,
 	.sample = empty_sample,
 };
-BENCH(empty_bench);
+BENCH(empty_bench, empty_info);
+
+static const struct bench_info syscall_info = {
+	.name = "syscall",
+	.about = "A getppid: the floor under any system call.",
+	.rank = 110,
+	.calls = { .fixed = 1 },
+};
 
 static const struct bench syscall_bench = {
-	.name = "syscall",
+	.info = &syscall_info,
 	.state_size = sizeof(struct call),
 	.list = floor_list,
 	.setup = syscall_setup,
 	.sample = syscall_sample,
 };
-BENCH(syscall_bench);
+BENCH(syscall_bench, syscall_info);

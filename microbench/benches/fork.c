@@ -28,7 +28,7 @@ static int fork_setup(struct trial *trial, struct error *err)
 {
 	struct fork_state *state = trial->state;
 
-	state->thread = trial_is(trial, "thread");
+	state->thread = trial_has(trial, "thread");
 	state->fixture.options.inherit = true;
 	/* Copy-on-write faults are part of what a fork costs. */
 	trial->may_fault = !state->thread;
@@ -100,8 +100,21 @@ static int fork_verify(struct trial *trial, struct error *err)
 	return fixture_verify(trial, err);
 }
 
-static const struct bench fork_bench = {
+static const struct bench_variant fork_variants[] = {
+	{ "thread", "The task is a thread, and not a process." },
+	{ 0 },
+};
+
+static const struct bench_info fork_info = {
 	.name = "fork",
+	.about = "Creating a task that inherits the running events, until it has ended.",
+	.rank = 140,
+	.calls = { .fixed = 3 },
+	.variants = fork_variants,
+};
+
+static const struct bench fork_bench = {
+	.info = &fork_info,
 	.state_size = sizeof(struct fork_state),
 	.list = fork_list,
 	.setup = fork_setup,
@@ -109,4 +122,4 @@ static const struct bench fork_bench = {
 	.verify = fork_verify,
 	.teardown = fixture_teardown,
 };
-BENCH(fork_bench);
+BENCH(fork_bench, fork_info);

@@ -71,8 +71,15 @@ static void mmap_teardown(struct trial *trial)
 	fixture_teardown(trial);
 }
 
-static const struct bench mmap_bench = {
+static const struct bench_info mmap_info = {
 	.name = "mmap",
+	.about = "Mapping the first page of each freshly opened event.",
+	.rank = 80,
+	.calls = { .per_event = 1 },
+};
+
+static const struct bench mmap_bench = {
+	.info = &mmap_info,
 	.state_size = sizeof(struct mmap_state),
 	.needs_keepers = true,
 	.list = mmap_list,
@@ -81,4 +88,4 @@ static const struct bench mmap_bench = {
 	.verify = fixture_verify,
 	.teardown = mmap_teardown,
 };
-BENCH(mmap_bench);
+BENCH(mmap_bench, mmap_info);

@@ -1,7 +1,8 @@
 /* More events than counters. A variant is MEASURE[-pinned]; see docs/sampling.md. */
+#include "microbench/bench.h"
 #include "microbench/chain.h"
 #include "microbench/counters.h"
-#include "microbench/sampling/source.h"
+#include "microbench/sampling/work.h"
 #include "microbench/userpage.h"
 
 #include <math.h>
@@ -35,13 +36,6 @@ static void multiplex_list(struct catalog *catalog)
 	/* A second pinned group cannot take turns: it fits beside the first, or never runs. */
 	for (unsigned int n = 2; n <= 6; n += 2)
 		catalog_add(catalog, SUITE_ALL, "multiplex/hw/%u/pinned/share-pinned", n);
-}
-
-static const char *multiplex_unit(const struct case_id *id)
-{
-	if (variant_has(id, "share"))
-		return "running_pct";
-	return variant_has(id, "error") ? "error_pct" : NULL;
 }
 
 static bool counts_instructions(const struct counter *counter)
@@ -140,13 +134,13 @@ static int setup_rotate(struct trial *trial, struct state *state, struct error *
 static int multiplex_setup(struct trial *trial, struct error *err)
 {
 	struct state *state = trial->state;
-	bool errors = variant_has(&trial->id, "error");
+	bool errors = trial_has(trial, "error");
 
-	if (variant_has(&trial->id, "pinned") && open_pinned(trial, &state->pinned, err))
+	if (trial_has(trial, "pinned") && open_pinned(trial, &state->pinned, err))
 		return -1;
 	if (open_events(&state->events, trial->set, trial->id.n, trial->id.shape, err))
 		return -1;
-	if (variant_has(&trial->id, "rotate"))
+	if (trial_has(trial, "rotate"))
 		return setup_rotate(trial, state, err);
 	for (size_t i = 0; i < state->events.count; i++)
 		trial->fixed_samples += !errors || counts_instructions(&state->events.items[i]);
@@ -213,7 +207,7 @@ static int multiplex_sample(struct trial *trial, double *value, struct error *er
 
 	if (state->page)
 		return sample_rotation(trial, state, value, err);
-	if (variant_has(&trial->id, "error"))
+	if (trial_has(trial, "error"))
 		return sample_error(state, value, err);
 	*value = 100 * running_share(&state->events, state->next++);
 	return 0;
@@ -247,14 +241,30 @@ static void multiplex_teardown(struct trial *trial)
 	counters_free(&state->pinned);
 }
 
-static const struct bench multiplex_bench = {
+static const struct bench_variant multiplex_variants[] = {
+	{ "share", "The figure is the share of the time in which an event had a counter.",
+	  "running_pct", .higher_is_better = true },
+	{ "error", "The figure is the error of a scaled count of instructions.", "error_pct" },
+	{ "rotate", "The figure is the cost of one rotation." },
+	{ "pinned", "A pinned group of cycles and instructions runs beside them." },
+	{ 0 },
+};
+
+static const struct bench_info multiplex_info = {
 	.name = "multiplex",
+	.about = "More events than the PMU has counters.",
+	.rank = 170,
+	.variants = multiplex_variants,
+};
+
+static const struct bench multiplex_bench = {
+	.info = &multiplex_info,
 	.state_size = sizeof(struct state),
 	.list = multiplex_list,
-	.unit = multiplex_unit,
+	.unit = case_unit,
 	.setup = multiplex_setup,
 	.sample = multiplex_sample,
 	.verify = multiplex_verify,
 	.teardown = multiplex_teardown,
 };
-BENCH(multiplex_bench);
+BENCH(multiplex_bench, multiplex_info);

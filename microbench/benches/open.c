@@ -121,8 +121,15 @@ static void open_teardown(struct trial *trial)
 	fixture_teardown(trial);
 }
 
-static const struct bench open_bench = {
+static const struct bench_info open_info = {
 	.name = "open",
+	.about = "A perf_event_open of each event.",
+	.rank = 60,
+	.calls = { .per_event = 1 },
+};
+
+static const struct bench open_bench = {
+	.info = &open_info,
 	.state_size = sizeof(struct open_state),
 	.needs_keepers = true,
 	.list = open_list,
@@ -131,10 +138,17 @@ static const struct bench open_bench = {
 	.verify = open_verify,
 	.teardown = open_teardown,
 };
-BENCH(open_bench);
+BENCH(open_bench, open_info);
+
+static const struct bench_info close_info = {
+	.name = "close",
+	.about = "A close() of each event, members first.",
+	.rank = 70,
+	.calls = { .per_event = 1 },
+};
 
 static const struct bench close_bench = {
-	.name = "close",
+	.info = &close_info,
 	.state_size = sizeof(struct open_state),
 	.needs_keepers = true,
 	.list = close_list,
@@ -143,4 +157,4 @@ static const struct bench close_bench = {
 	.verify = open_verify,
 	.teardown = open_teardown,
 };
-BENCH(close_bench);
+BENCH(close_bench, close_info);

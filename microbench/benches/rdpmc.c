@@ -57,7 +57,7 @@ static int rdpmc_setup(struct trial *trial, struct error *err)
 	struct rdpmc_state *state = trial->state;
 	const struct counters *counters = fixture_counters(trial);
 
-	state->bare = trial_is(trial, "bare");
+	state->bare = trial_has(trial, "bare");
 	state->fixture.options.user_access = true;
 	if (fixture_setup(trial, err))
 		return -1;
@@ -147,8 +147,20 @@ static void rdpmc_teardown(struct trial *trial)
 	fixture_teardown(trial);
 }
 
-static const struct bench rdpmc_bench = {
+static const struct bench_variant rdpmc_variants[] = {
+	{ "bare", "Only the instruction that reads the counter is timed." },
+	{ 0 },
+};
+
+static const struct bench_info rdpmc_info = {
 	.name = "rdpmc",
+	.about = "Reading each running event from user space, through its mapped page.",
+	.rank = 90,
+	.variants = rdpmc_variants,
+};
+
+static const struct bench rdpmc_bench = {
+	.info = &rdpmc_info,
 	.state_size = sizeof(struct rdpmc_state),
 	.list = rdpmc_list,
 	.setup = rdpmc_setup,
@@ -156,4 +168,4 @@ static const struct bench rdpmc_bench = {
 	.verify = rdpmc_verify,
 	.teardown = rdpmc_teardown,
 };
-BENCH(rdpmc_bench);
+BENCH(rdpmc_bench, rdpmc_info);

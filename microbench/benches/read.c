@@ -19,7 +19,7 @@ static int read_setup(struct trial *trial, struct error *err)
 	if (fixture_setup(trial, err) || counters_do(counters->enable, err))
 		return -1;
 	/* Only a running event makes the kernel go to the other CPU for its count. */
-	if (trial_is(trial, "running") || trial_is(trial, "remote"))
+	if (trial_has(trial, "running") || trial_has(trial, "remote"))
 		return 0;
 	return counters_do(counters->disable, err);
 }
@@ -29,8 +29,21 @@ static int read_sample(struct trial *trial, double *value, struct error *err)
 	return fixture_time(trial, fixture_counters(trial)->read, value, err);
 }
 
-static const struct bench read_bench = {
+static const struct bench_variant read_variants[] = {
+	{ "running", "The events are still enabled." },
+	{ 0 },
+};
+
+static const struct bench_info read_info = {
 	.name = "read",
+	.about = "A read() of each leader.",
+	.rank = 30,
+	.calls = { .per_leader = 1 },
+	.variants = read_variants,
+};
+
+static const struct bench read_bench = {
+	.info = &read_info,
 	.state_size = sizeof(struct fixture),
 	.reads = true,
 	.list = read_list,
@@ -39,4 +52,4 @@ static const struct bench read_bench = {
 	.verify = fixture_verify,
 	.teardown = fixture_teardown,
 };
-BENCH(read_bench);
+BENCH(read_bench, read_info);

@@ -32,8 +32,15 @@ static int reset_verify(struct trial *trial, struct error *err)
 	return 0;
 }
 
-static const struct bench reset_bench = {
+static const struct bench_info reset_info = {
 	.name = "reset",
+	.about = "Clearing the counts of stopped events: an ioctl on each leader.",
+	.rank = 50,
+	.calls = { .per_leader = 1 },
+};
+
+static const struct bench reset_bench = {
+	.info = &reset_info,
 	.state_size = sizeof(struct fixture),
 	.list = reset_list,
 	.setup = fixture_setup,
@@ -41,4 +48,4 @@ static const struct bench reset_bench = {
 	.verify = reset_verify,
 	.teardown = fixture_teardown,
 };
-BENCH(reset_bench);
+BENCH(reset_bench, reset_info);

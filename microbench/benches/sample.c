@@ -236,17 +236,12 @@ static void sample_list(struct catalog *catalog)
 	catalog_add(catalog, SUITE_ALL, "sample/sw/1/solo/period1-callchain-drain");
 }
 
-static const char *sample_unit(const struct case_id *id)
-{
-	return variant_has(id, "slowdown") ? "time_pct" : NULL;
-}
-
 static int sample_setup(struct trial *trial, struct error *err)
 {
 	struct state *state = trial->state;
 
 	state->measure = measures;
-	while (state->measure->word && !variant_has(&trial->id, state->measure->word))
+	while (state->measure->word && !trial_has(trial, state->measure->word))
 		state->measure++;
 	if (source_open(&state->source, trial, err))
 		return -1;
@@ -275,14 +270,34 @@ static void sample_teardown(struct trial *trial)
 	source_close(&state->source);
 }
 
-static const struct bench sample_bench = {
+static const struct bench_variant sample_variants[] = {
+	{ "periodN", "The event has a fixed period." },
+	{ "Nkhz", "The event is in frequency mode." },
+	{ "callchain", "Each sample has a call chain." },
+	{ "slowdown", "The figure is the time of a sampled workload, as a share of its time alone.",
+	  "time_pct" },
+	{ "drain", "The figure is for reading 256 records from the ring." },
+	{ "setperiod", "The figure is for PERF_EVENT_IOC_PERIOD on the running event.",
+	  .calls = 1 },
+	{ "signal", "An overflow raises a signal, whose handler refreshes the event.", .calls = 2 },
+	{ 0 },
+};
+
+static const struct bench_info sample_info = {
 	.name = "sample",
+	.about = "What sampling costs: one sample, unless the variant says otherwise.",
+	.rank = 150,
+	.variants = sample_variants,
+};
+
+static const struct bench sample_bench = {
+	.info = &sample_info,
 	.state_size = sizeof(struct state),
 	.list = sample_list,
-	.unit = sample_unit,
+	.unit = case_unit,
 	.setup = sample_setup,
 	.sample = sample_sample,
 	.verify = sample_verify,
 	.teardown = sample_teardown,
 };
-BENCH(sample_bench);
+BENCH(sample_bench, sample_info);

@@ -18,11 +18,6 @@ static void skew_list(struct catalog *catalog)
 	catalog_add(catalog, SUITE_ALL, "sample_skew/sw/1/solo/period100-counted");
 }
 
-static const char *skew_unit(const struct case_id *id)
-{
-	return "error_pct";
-}
-
 static int skew_setup(struct trial *trial, struct error *err)
 {
 	struct source *source = trial->state;
@@ -44,8 +39,8 @@ static int run_phase(struct trial *trial, uint64_t pause_turns, double *total, s
 		if (!(i % FAULTS_PER_DRAIN) && source_drain(source, err))
 			return -1;
 	}
-	*total = (double)(variant_has(&trial->id, "weighted") ? source->tally.weight :
-								source->tally.samples);
+	*total = (double)(trial_has(trial, "weighted") ? source->tally.weight :
+							 source->tally.samples);
 	return 0;
 }
 
@@ -81,14 +76,31 @@ static void skew_teardown(struct trial *trial)
 	source_close(trial->state);
 }
 
-static const struct bench skew_bench = {
+static const struct bench_variant skew_variants[] = {
+	{ "periodN", "The event has a fixed period." },
+	{ "Nkhz", "The event is in frequency mode." },
+	{ "counted", "The profile counts samples." },
+	{ "weighted", "The profile weighs each sample by its period." },
+	{ 0 },
+};
+
+static const struct bench_info skew_info = {
 	.name = "sample_skew",
+	.about =
+		"How far a profile of a slow and a fast phase, with equally many events, is from even.",
+	.rank = 160,
+	.unit = "error_pct",
+	.variants = skew_variants,
+};
+
+static const struct bench skew_bench = {
+	.info = &skew_info,
 	.state_size = sizeof(struct source),
 	.list = skew_list,
-	.unit = skew_unit,
+	.unit = case_unit,
 	.setup = skew_setup,
 	.sample = skew_sample,
 	.verify = skew_verify,
 	.teardown = skew_teardown,
 };
-BENCH(skew_bench);
+BENCH(skew_bench, skew_info);

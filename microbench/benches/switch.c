@@ -38,7 +38,7 @@ static int equip_other(struct trial *trial, pid_t pid, struct error *err)
 static int switch_setup(struct trial *trial, struct error *err)
 {
 	struct switch_state *state = trial->state;
-	bool inherit = trial_is(trial, "inherit");
+	bool inherit = trial_has(trial, "inherit");
 	struct background *background = inherit ? &state->own.background : &state->other.background;
 	const struct partner *other;
 
@@ -92,8 +92,21 @@ static void switch_teardown(struct trial *trial)
 	fixture_teardown(trial);
 }
 
-static const struct bench switch_bench = {
+static const struct bench_variant switch_variants[] = {
+	{ "inherit", "The second task inherited its events, so the kernel can swap the contexts." },
+	{ 0 },
+};
+
+static const struct bench_info switch_info = {
 	.name = "switch",
+	.about = "A byte sent to another task on the same CPU and back: two context switches.",
+	.rank = 130,
+	.calls = { .fixed = 4 },
+	.variants = switch_variants,
+};
+
+static const struct bench switch_bench = {
+	.info = &switch_info,
 	.state_size = sizeof(struct switch_state),
 	.list = switch_list,
 	.setup = switch_setup,
@@ -101,4 +114,4 @@ static const struct bench switch_bench = {
 	.verify = switch_verify,
 	.teardown = switch_teardown,
 };
-BENCH(switch_bench);
+BENCH(switch_bench, switch_info);

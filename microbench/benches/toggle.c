@@ -26,8 +26,15 @@ static int disable_sample(struct trial *trial, double *value, struct error *err)
 	return fixture_time(trial, counters->disable, value, err);
 }
 
-static const struct bench enable_bench = {
+static const struct bench_info enable_info = {
 	.name = "enable",
+	.about = "Starting stopped events: an ioctl on each leader, or one prctl.",
+	.rank = 10,
+	.calls = { .per_toggle = 1 },
+};
+
+static const struct bench enable_bench = {
+	.info = &enable_info,
 	.state_size = sizeof(struct fixture),
 	.list = toggle_list,
 	.setup = fixture_setup,
@@ -35,10 +42,17 @@ static const struct bench enable_bench = {
 	.verify = fixture_verify,
 	.teardown = fixture_teardown,
 };
-BENCH(enable_bench);
+BENCH(enable_bench, enable_info);
+
+static const struct bench_info disable_info = {
+	.name = "disable",
+	.about = "Stopping running events: an ioctl on each leader, or one prctl.",
+	.rank = 20,
+	.calls = { .per_toggle = 1 },
+};
 
 static const struct bench disable_bench = {
-	.name = "disable",
+	.info = &disable_info,
 	.state_size = sizeof(struct fixture),
 	.list = toggle_list,
 	.setup = fixture_setup,
@@ -46,4 +60,4 @@ static const struct bench disable_bench = {
 	.verify = fixture_verify,
 	.teardown = fixture_teardown,
 };
-BENCH(disable_bench);
+BENCH(disable_bench, disable_info);

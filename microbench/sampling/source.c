@@ -16,17 +16,6 @@
 #define MARGIN_SHARE 0.1
 #define MARGIN_SAMPLES 2
 
-bool variant_has(const struct case_id *id, const char *word)
-{
-	struct strvec words = { 0 };
-	bool found;
-
-	strvec_split(&words, id->variant, "-");
-	found = strvec_has(&words, word);
-	strvec_free(&words);
-	return found;
-}
-
 static int set_pace(struct perf_event_attr *attr, const char *variant, struct error *err)
 {
 	const char *period = text_after(variant, "period");
@@ -57,7 +46,7 @@ int source_open(struct source *source, const struct trial *trial, struct error *
 	attr->disabled = 1;
 	attr->read_format = PERF_FORMAT_TOTAL_TIME_RUNNING | FORMAT_LOST;
 	attr->sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
-	if (variant_has(&trial->id, "callchain"))
+	if (trial_has(trial, "callchain"))
 		attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
 	/* Recent kernels refuse an ordinary user the kernel's part of a chain, even an empty one.
 	 */

@@ -23,9 +23,6 @@ struct source {
 	struct source_reading forgotten;
 };
 
-/* Whether @word is among the dash-separated words of the case's variant. */
-bool variant_has(const struct case_id *id, const char *word);
-
 /*
  * Opens the first event of the trial's set, disabled and without its ring. The variant has its
  * pace, as "period1000" or "4khz", and may have "callchain".

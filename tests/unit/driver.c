@@ -21,15 +21,15 @@ static int faulty_setup(struct trial *trial, struct error *err)
 	if (fixture_setup(trial, err))
 		return -1;
 	trial->fixed_samples = 3;
-	if (trial_is(trial, "noenable"))
+	if (trial_has(trial, "noenable"))
 		neutralize(counters->enable);
-	if (trial_is(trial, "nodisable"))
+	if (trial_has(trial, "nodisable"))
 		counters->disable.count = 0;
-	if (trial_is(trial, "closed"))
+	if (trial_has(trial, "closed"))
 		close(counters->items[0].fd);
-	if (trial_is(trial, "moved"))
+	if (trial_has(trial, "moved"))
 		return affinity_bind(affinity_other(trial->machine->cpu), err);
-	if (trial_is(trial, "killed"))
+	if (trial_has(trial, "killed"))
 		raise(SIGKILL);
 	return 0;
 }
@@ -39,15 +39,20 @@ static int faulty_sample(struct trial *trial, double *value, struct error *err)
 	return fixture_time(trial, fixture_counters(trial)->enable, value, err);
 }
 
-static const struct bench faulty_bench = {
+static const struct bench_info faulty_info = {
 	.name = "faulty",
+	.about = "A benchmark that goes wrong on purpose.",
+};
+
+static const struct bench faulty_bench = {
+	.info = &faulty_info,
 	.state_size = sizeof(struct fixture),
 	.setup = faulty_setup,
 	.sample = faulty_sample,
 	.verify = fixture_verify,
 	.teardown = fixture_teardown,
 };
-BENCH(faulty_bench);
+BENCH(faulty_bench, faulty_info);
 
 static struct plan plan;
 static struct driver driver;

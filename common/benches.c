@@ -1,0 +1,213 @@
+#include "common/benches.h"
+
+#include "common/registry.h"
+#include "common/shape.h"
+#include "common/text.h"
+
+#include <ctype.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+REGISTRY_DECLARE(bench_infos);
+
+/* The driver and the fixture give these to any benchmark with events. */
+static const struct bench_variant shared_variants[] = {
+	{ "cold", "It is the first such call in a fresh process." },
+	{ "ids", "The read format has PERF_FORMAT_ID." },
+	{ "times", "The read format has the times enabled and running." },
+	{ "bystandersN", "The task has other running events of the same PMU." },
+	{ "foreignN", "The task has running events of another PMU." },
+	{ "inheritN", "Sleeping children have inherited the events." },
+	{ "cpuwide", "The events count the whole CPU.", .taint = TAINT_CPU_CONTEXT },
+	{ "cgroup", "The events count a cgroup on one CPU.", .taint = TAINT_CGROUP },
+	{ "remote", "The events count a task that is running on another CPU." },
+	{ 0 },
+};
+
+static const struct builtin_set builtin_sets[] = {
+	{ "sw", "software events",
+	  "page-faults,minor-faults,major-faults,context-switches,cpu-migrations" },
+	{ "hw", "the PMU's generic hardware events" },
+	{ "cache", "the PMU's generic cache events" },
+	{ "clock", "cpu-clock", "cpu-clock" },
+	{ "tracepoint", "a scheduler tracepoint", "sched:sched_switch" },
+	{ "breakpoint", "write watchpoints" },
+	{ "msr", "the TSC through the msr PMU", "msr/tsc/" },
+};
+
+const struct bench_info *bench_info_find(const char *name)
+{
+	for (size_t i = 0; i < REGISTRY_COUNT(bench_infos); i++) {
+		const struct bench_info *info = REGISTRY_AT(bench_infos, i);
+
+		if (!strcmp(info->name, name))
+			return info;
+	}
+	return NULL;
+}
+
+static bool comes_before(const struct bench_info *a, const struct bench_info *b)
+{
+	if (a->rank == b->rank)
+		return strcmp(a->name, b->name) < 0;
+	return (a->rank ?: UINT_MAX) < (b->rank ?: UINT_MAX);
+}
+
+const struct bench_info *bench_info_at(size_t index)
+{
+	for (size_t i = 0; i < REGISTRY_COUNT(bench_infos); i++) {
+		const struct bench_info *info = REGISTRY_AT(bench_infos, i);
+		size_t earlier = 0;
+
+		for (size_t j = 0; j < REGISTRY_COUNT(bench_infos); j++)
+			earlier += comes_before(REGISTRY_AT(bench_infos, j), info);
+		if (earlier == index)
+			return info;
+	}
+	return NULL;
+}
+
+bool unit_higher_is_better(const char *unit)
+{
+	for (size_t i = 0; i < REGISTRY_COUNT(bench_infos); i++) {
+		const struct bench_info *info = REGISTRY_AT(bench_infos, i);
+
+		for (const struct bench_variant *v = info->variants; v && v->word; v++) {
+			if (v->higher_is_better && text_equal(v->unit, unit))
+				return true;
+		}
+	}
+	return false;
+}
+
+/* Whether @text starts with @word, up to a dash or its end. */
+static bool starts_with_word(const char *text, const char *word, unsigned int *number)
+{
+	unsigned long value = 0;
+
+	for (; *word; word++) {
+		char *end;
+
+		if (*word == 'N' && isdigit((unsigned char)*text)) {
+			value = strtoul(text, &end, 10);
+			text = end;
+		} else if (*word == 'N' || *word != *text++) {
+			return false;
+		}
+	}
+	if ((*text && *text != '-') || value > UINT_MAX)
+		return false;
+	if (number)
+		*number = (unsigned int)value;
+	return true;
+}
+
+bool case_has(const struct case_id *id, const char *word, unsigned int *number)
+{
+	const char *text = id->variant;
+
+	while (!starts_with_word(text, word, number)) {
+		text = strchr(text, '-');
+		if (!text++)
+			return false;
+	}
+	return true;
+}
+
+/* The first entry from @variant on that the case has, or NULL. */
+static const struct bench_variant *next_match(const struct bench_variant *variant,
+					      const struct case_id *id)
+{
+	while (variant && variant->word && !case_has(id, variant->word, NULL))
+		variant++;
+	return variant && variant->word ? variant : NULL;
+}
+
+/* A variant has few words. */
+#define VARIANT_WORDS_MAX 8
+
+struct declared {
+	const struct bench_info *info; /* NULL if unknown */
+	const struct bench_variant *variants[VARIANT_WORDS_MAX];
+	size_t count;
+};
+
+static void add_matches(struct declared *declared, const struct bench_variant *table,
+			const struct case_id *id)
+{
+	for (const struct bench_variant *variant = next_match(table, id);
+	     variant && declared->count < VARIANT_WORDS_MAX; variant = next_match(variant + 1, id))
+		declared->variants[declared->count++] = variant;
+}
+
+static struct declared look_up(const struct case_id *id)
+{
+	struct declared declared = { .info = bench_info_find(id->bench) };
+
+	if (declared.info)
+		add_matches(&declared, declared.info->variants, id);
+	if (id->events[0])
+		add_matches(&declared, shared_variants, id);
+	return declared;
+}
+
+uint64_t case_calls(const struct case_id *id)
+{
+	struct declared declared = look_up(id);
+	struct bench_calls calls = { .per_leader = !!id->events[0] };
+	struct shape shape = { 0 };
+	uint64_t leaders = 1;
+	uint64_t total;
+
+	if (declared.info)
+		calls = declared.info->calls;
+	if (shape_parse(id->shape, &shape) && shape.group_size)
+		leaders = ((uint64_t)id->n + shape.group_size - 1) / shape.group_size;
+	total = calls.fixed + (uint64_t)calls.per_event * id->n + calls.per_leader * leaders +
+		calls.per_toggle * (shape.kind == SHAPE_PRCTL ? 1 : leaders);
+	for (size_t i = 0; i < declared.count; i++)
+		total += declared.variants[i]->calls;
+	return total;
+}
+
+const char *case_unit(const struct case_id *id)
+{
+	struct declared declared = look_up(id);
+
+	for (size_t i = 0; i < declared.count; i++) {
+		if (declared.variants[i]->unit)
+			return declared.variants[i]->unit;
+	}
+	return declared.info ? declared.info->unit : NULL;
+}
+
+enum taint case_taint(const struct case_id *id)
+{
+	struct declared declared = look_up(id);
+	enum taint taint = TAINT_NONE;
+
+	for (size_t i = 0; i < declared.count; i++)
+		taint = MAX(taint, declared.variants[i]->taint);
+	return taint;
+}
+
+void case_describe(const struct case_id *id, struct strbuf *out)
+{
+	struct declared declared = look_up(id);
+
+	if (!declared.info)
+		return;
+	strbuf_addstr(out, declared.info->about);
+	for (size_t i = 0; i < declared.count; i++)
+		strbuf_addf(out, " %s", declared.variants[i]->about);
+}
+
+const struct builtin_set *builtin_set_find(const char *name)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(builtin_sets); i++) {
+		if (!strcmp(builtin_sets[i].name, name))
+			return &builtin_sets[i];
+	}
+	return NULL;
+}

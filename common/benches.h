@@ -1,0 +1,73 @@
+/*
+ * What the benchmarks say about themselves. Each file in microbench/benches/ declares its part,
+ * and both programs link those declarations, so the harness knows them without running anything.
+ */
+#ifndef COMMON_BENCHES_H
+#define COMMON_BENCHES_H
+
+#include "common/case.h"
+
+/* The system calls in one window are the sum of these. */
+struct bench_calls {
+	unsigned int fixed;
+	unsigned int per_event;
+	unsigned int per_leader;
+	unsigned int per_toggle; /* as per_leader, but one prctl serves all leaders */
+};
+
+/* What a case leaves changed in the kernel until the next boot. Cases must run in this order. */
+enum taint {
+	TAINT_NONE,
+	/* In Linux 6.12, every later ENABLE of any task takes 30 more instructions. */
+	TAINT_CPU_CONTEXT,
+	TAINT_CGROUP,
+	TAINT_COUNT,
+};
+
+/* A case's variant is one or more of these words, joined by dashes. */
+struct bench_variant {
+	const char *word; /* with N for a number, as in "inheritN" */
+	const char *about; /* a sentence */
+	const char *unit; /* NULL: the clock's */
+	bool higher_is_better; /* of that unit */
+	unsigned int calls; /* that it adds to the window */
+	enum taint taint;
+};
+
+struct bench_info {
+	const char *name;
+	const char *about; /* a sentence on what a figure covers */
+	unsigned int rank; /* reports show lower ones first, and those without one last */
+	struct bench_calls calls;
+	const char *unit; /* of all its cases. NULL: the variant's, or the clock's */
+	/* Ends with a zeroed entry. Those that any benchmark with events has need not be listed. */
+	const struct bench_variant *variants;
+};
+
+/* NULL when there is none, as in a store from a later release. */
+const struct bench_info *bench_info_find(const char *name);
+/* The benchmarks by rank, and then NULL. */
+const struct bench_info *bench_info_at(size_t index);
+/* Whether a rise is an improvement. */
+bool unit_higher_is_better(const char *unit);
+
+/* Whether the case's variant has @word. If that has an N, @number may take its value. */
+bool case_has(const struct case_id *id, const char *word, unsigned int *number);
+/* The system calls in one window. An unknown benchmark is taken to make one for each leader. */
+uint64_t case_calls(const struct case_id *id);
+/* NULL: the clock's. */
+const char *case_unit(const struct case_id *id);
+enum taint case_taint(const struct case_id *id);
+/* Adds the sentences of the case's benchmark and variant, where they are known. */
+void case_describe(const struct case_id *id, struct strbuf *out);
+
+struct builtin_set {
+	const char *name;
+	const char *about; /* its events, as a phrase */
+	const char *spec; /* NULL where the microbench has to work them out */
+};
+
+/* NULL if no event set of that name is built in. */
+const struct builtin_set *builtin_set_find(const char *name);
+
+#endif
