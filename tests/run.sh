@@ -2,6 +2,7 @@
 # Runs cmocka programs and shell test files: run.sh [--only WORD] FILE...
 # Each test_* function of a shell file runs in a fresh shell and an empty folder.
 # With ONLY_TEST=WORD, only the functions whose names hold WORD run.
+# With ONLY_HARDWARE_SKIPS=1, a skip fails unless its reason starts with "hardware: ".
 set -uo pipefail
 
 ROOT=$(cd "$(dirname "$0")/.." && pwd)
@@ -21,6 +22,9 @@ mkdir "$SHARED"
 passed=0 failed=0 skipped=0
 
 report() {
+	if [[ $1 == skip && -n ${ONLY_HARDWARE_SKIPS:-} && $2 != *'(hardware: '* ]]; then
+		set -- FAIL "$2: only missing hardware may skip a test here"
+	fi
 	case $1 in
 	ok) passed=$((passed + 1)) ;;
 	skip) skipped=$((skipped + 1)) ;;
