@@ -6,6 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
 #define PRINTF_LIKE(fmt, first) __attribute__((format(printf, fmt, first)))
@@ -15,6 +16,16 @@
 #undef MAX
 #define MIN(a, b) ((a) < (b) ? (a) : (b))
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+/* Calls @release with the variable's address when it leaves its scope. */
+#define CLEANUP(release) __attribute__((cleanup(release)))
+/* For a pointer, which must be set where it is declared. */
+#define AUTO_FREE CLEANUP(free_pointer)
+
+static inline void free_pointer(void *address)
+{
+	free(*(void **)address);
+}
 
 /* For a command whose callers take the usual 2 for a verdict. */
 extern int out_of_memory_status;

@@ -35,6 +35,11 @@
 #define ENV_HYPERVISOR "hypervisor"
 #define ENV_PARANOID "perf_event_paranoid"
 #define ENV_TUNED "tuned" /* what --tune set */
+#define ENV_PMU_MODEL "pmu_model" /* the exact guest's modelled PMU, whose counts are synthetic */
+#define ENV_TICK_HZ "tick_hz"
+#define ENV_CORE_HZ "core_hz" /* as the clock probe estimates it */
+#define ENV_QUIET_PCT "quiet_pct" /* the share of a timed run's blocks that were quiet */
+#define ENV_LOAD "load" /* the one-minute load average */
 
 /* The measurement. */
 #define ENV_TARGET "target"

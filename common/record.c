@@ -3,6 +3,7 @@
 #include "common/text.h"
 
 #include <limits.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,7 +13,9 @@
 #define TRAILER_FORMAT " *%08x"
 #define TRAILER_LENGTH 10
 #define EMPTY_FIELD "%"
+/* A result's fields, less the figures that follow the note. Those are sent if they are known. */
 #define RESULT_FIELDS 12
+#define FIRST_FIGURE_FIELD 6
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -132,38 +135,66 @@ bool record_is(const struct strvec *record, const char *type, size_t field_count
 
 void record_from_result(struct strvec *record, const struct result *result)
 {
-	const struct figures *f = &result->figures;
-	const double values[] = { f->min, f->p25, f->median, f->p75, f->p99, f->max };
+	bool measured = status_has_figures(result->status);
 
 	strvec_pushl(record, "result", result->name, result->unit, NULL);
 	strvec_pushf(record, "%u", result->round);
 	strvec_push(record, status_name(result->status));
 	strvec_pushf(record, "%u", result->samples);
-	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
-		if (status_has_figures(result->status))
-			strvec_pushf(record, "%.12g", values[i]);
+	for (size_t i = 0; i < SPREAD_FIGURES; i++) {
+		if (measured)
+			strvec_pushf(record, "%.12g", figure_get(&result->figures, i));
 		else
 			strvec_push(record, "");
 	}
 	strvec_push(record, result->note ? result->note : "");
+	for (size_t i = SPREAD_FIGURES; measured && i < FIGURE_COUNT; i++) {
+		double value = figure_get(&result->figures, i);
+
+		if (!isnan(value))
+			strvec_pushf(record, "%s=%.12g", figure_name(i), value);
+	}
+}
+
+static bool take_figure(const char *text, struct figures *figures, size_t number)
+{
+	double value;
+
+	if (!text_to_double(text, &value) || value < 0)
+		return false;
+	figure_set(figures, number, value);
+	return true;
+}
+
+static bool take_named_figure(const char *field, struct figures *figures)
+{
+	for (size_t i = SPREAD_FIGURES; i < FIGURE_COUNT; i++) {
+		const char *rest = text_after(field, figure_name(i));
+
+		if (rest && *rest == '=')
+			return take_figure(rest + 1, figures, i);
+	}
+	return false;
 }
 
 bool record_to_result(const struct strvec *record, struct result *result)
 {
-	struct figures *f = &result->figures;
-	double *const values[] = { &f->min, &f->p25, &f->median, &f->p75, &f->p99, &f->max };
 	char *const *field = record->items;
 	uint64_t round;
 	uint64_t samples;
 
 	*result = (struct result){ .figures = figures_from_samples(NULL, 0) };
-	if (!record_is(record, "result", RESULT_FIELDS) || !*field[1] || !*field[2] ||
-	    !text_to_u64(field[3], &round) || round > UINT_MAX ||
+	if (record->count <= RESULT_FIELDS || strcmp(field[0], "result") || !*field[1] ||
+	    !*field[2] || !text_to_u64(field[3], &round) || round > UINT_MAX ||
 	    !status_parse(field[4], &result->status) || !text_to_u64(field[5], &samples) ||
 	    samples > UINT_MAX)
 		return false;
-	for (size_t i = 0; i < ARRAY_SIZE(values) && status_has_figures(result->status); i++) {
-		if (!text_to_double(field[6 + i], values[i]) || *values[i] < 0)
+	for (size_t i = 0; i < SPREAD_FIGURES && status_has_figures(result->status); i++) {
+		if (!take_figure(field[FIRST_FIGURE_FIELD + i], &result->figures, i))
+			return false;
+	}
+	for (size_t i = RESULT_FIELDS + 1; i < record->count; i++) {
+		if (!take_named_figure(field[i], &result->figures))
 			return false;
 	}
 	result->name = xstrdup(field[1]);

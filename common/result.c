@@ -11,6 +11,31 @@ static const char *const status_names[] = {
 	[STATUS_FAILED] = "failed",
 };
 
+static const char *const figure_names[] = {
+	"min",		 "p25",		"median",    "p75",	  "p99",
+	"max",		 "atomics",	"fences",    "msr_reads", "msr_writes",
+	"counter_reads", "serializing", "asleep_ns", "quiet",	  "quiet_cycles",
+};
+_Static_assert(ARRAY_SIZE(figure_names) == FIGURE_COUNT, "each figure has a name");
+
+double figure_get(const struct figures *figures, size_t number)
+{
+	double value;
+
+	memcpy(&value, (const char *)figures + number * sizeof(value), sizeof(value));
+	return value;
+}
+
+void figure_set(struct figures *figures, size_t number, double value)
+{
+	memcpy((char *)figures + number * sizeof(value), &value, sizeof(value));
+}
+
+const char *figure_name(size_t number)
+{
+	return figure_names[number];
+}
+
 const char *status_name(enum status status)
 {
 	return status_names[status];
@@ -59,17 +84,20 @@ double values_median(double *values, size_t count)
 
 struct figures figures_from_samples(double *values, size_t count)
 {
+	struct figures figures;
+
+	for (size_t i = 0; i < FIGURE_COUNT; i++)
+		figure_set(&figures, i, NAN);
 	if (!count)
-		return (struct figures){ NAN, NAN, NAN, NAN, NAN, NAN };
+		return figures;
 	values_sort(values, count);
-	return (struct figures){
-		.min = values[0],
-		.p25 = values_quantile(values, count, 0.25),
-		.median = values_quantile(values, count, 0.5),
-		.p75 = values_quantile(values, count, 0.75),
-		.p99 = values_quantile(values, count, 0.99),
-		.max = values[count - 1],
-	};
+	figures.min = values[0];
+	figures.p25 = values_quantile(values, count, 0.25);
+	figures.median = values_quantile(values, count, 0.5);
+	figures.p75 = values_quantile(values, count, 0.75);
+	figures.p99 = values_quantile(values, count, 0.99);
+	figures.max = values[count - 1];
+	return figures;
 }
 
 void result_free(struct result *result)

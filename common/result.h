@@ -11,7 +11,18 @@ enum status {
 	STATUS_FAILED,
 };
 
-/* A figure that is not known is NAN, never 0. */
+/* Instructions that hardware charges far more for than for others. */
+enum operation {
+	OPERATION_ATOMIC,
+	OPERATION_FENCE,
+	OPERATION_MSR_READ,
+	OPERATION_MSR_WRITE,
+	OPERATION_COUNTER_READ,
+	OPERATION_SERIALIZING,
+	OPERATION_KINDS,
+};
+
+/* A figure that is not known is NAN, never 0: start from figures_from_samples(). */
 struct figures {
 	double min;
 	double p25;
@@ -19,7 +30,29 @@ struct figures {
 	double p75;
 	double p99;
 	double max;
+
+	/* Of an exact run's steady call. */
+	double operations[OPERATION_KINDS];
+	double asleep_ns;
+
+	/* Of a timed run's quiet blocks: in the case's unit, and in estimated core cycles. */
+	double quiet;
+	double quiet_cycles;
 };
+
+/* Figures are numbered in the struct's order. The first few give the samples' spread. */
+#define FIGURE_COUNT (sizeof(struct figures) / sizeof(double))
+#define SPREAD_FIGURES (offsetof(struct figures, operations) / sizeof(double))
+
+double figure_get(const struct figures *figures, size_t number);
+void figure_set(struct figures *figures, size_t number, double value);
+/* Its column in results.csv. */
+const char *figure_name(size_t number);
+
+static inline const char *operation_name(enum operation operation)
+{
+	return figure_name(SPREAD_FIGURES + operation);
+}
 
 struct result {
 	char *name; /* the case */
@@ -39,7 +72,7 @@ static inline bool status_has_figures(enum status status)
 const char *status_name(enum status status);
 bool status_parse(const char *name, enum status *status);
 
-/* Sorts @values in place. With none, each figure is NAN. */
+/* Sorts @values in place. Figures beyond their spread are NAN, and with no values all are. */
 struct figures figures_from_samples(double *values, size_t count);
 void values_sort(double *values, size_t count);
 /* Interpolates between neighbours. @share is from 0 to 1, and @count at least 1. */

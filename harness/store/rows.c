@@ -19,33 +19,32 @@ enum {
 	COLUMN_ROUND,
 	COLUMN_STATUS,
 	COLUMN_SAMPLES,
-	COLUMN_MIN,
-	COLUMN_P25,
-	COLUMN_MEDIAN,
-	COLUMN_P75,
-	COLUMN_P99,
-	COLUMN_MAX,
 	COLUMN_NOTE,
-	COLUMN_END,
+	COLUMN_FIGURES,
+	COLUMN_END = COLUMN_FIGURES + FIGURE_COUNT,
 };
 
 /* The columns that spell out the parts of the case's name are for other tools. */
-static const struct csvin_column result_columns[] = {
-	[COLUMN_KERNEL] = { "kernel" },
-	[COLUMN_CASE] = { "case", .required = true },
-	[COLUMN_UNIT] = { "unit", .required = true },
-	[COLUMN_ROUND] = { "round", .number = true },
-	[COLUMN_STATUS] = { "status" },
-	[COLUMN_SAMPLES] = { "samples", .number = true },
-	[COLUMN_MIN] = { "min", .number = true },
-	[COLUMN_P25] = { "p25", .number = true },
-	[COLUMN_MEDIAN] = { "median", .required = true, .number = true },
-	[COLUMN_P75] = { "p75", .number = true },
-	[COLUMN_P99] = { "p99", .number = true },
-	[COLUMN_MAX] = { "max", .number = true },
-	[COLUMN_NOTE] = { "note", .remark = true },
-	[COLUMN_END] = { 0 },
-};
+static const struct csvin_column *result_columns(void)
+{
+	static struct csvin_column columns[COLUMN_END + 1] = {
+		[COLUMN_KERNEL] = { "kernel" },
+		[COLUMN_CASE] = { "case", .required = true },
+		[COLUMN_UNIT] = { "unit", .required = true },
+		[COLUMN_ROUND] = { "round", .number = true },
+		[COLUMN_STATUS] = { "status" },
+		[COLUMN_SAMPLES] = { "samples", .number = true },
+		[COLUMN_NOTE] = { "note", .remark = true },
+	};
+
+	for (size_t i = 0; i < FIGURE_COUNT; i++)
+		columns[COLUMN_FIGURES + i] = (struct csvin_column){
+			.name = figure_name(i),
+			.required = !strcmp(figure_name(i), "median"),
+			.number = true,
+		};
+	return columns;
+}
 
 static const struct csvin_column env_columns[] = {
 	{ "key", .required = true },
@@ -53,11 +52,21 @@ static const struct csvin_column env_columns[] = {
 	{ 0 },
 };
 
+/* The note stands after the spread, so that no column has a new place when figures are added. */
+static void format_figures(const struct result *result, struct strbuf *out)
+{
+	bool measured = status_has_figures(result->status);
+
+	csvout_number(out, measured ? (double)result->samples : NAN);
+	for (size_t i = 0; i < FIGURE_COUNT; i++) {
+		if (i == SPREAD_FIGURES)
+			csvout_text(out, result->note);
+		csvout_number(out, measured ? figure_get(&result->figures, i) : NAN);
+	}
+}
+
 static void format_result(const char *kernel, const struct result *result, struct strbuf *out)
 {
-	const struct figures *f = &result->figures;
-	const double values[] = { f->min, f->p25, f->median, f->p75, f->p99, f->max };
-	bool measured = status_has_figures(result->status);
 	struct case_id id;
 
 	case_parse(result->name, &id);
@@ -71,18 +80,19 @@ static void format_result(const char *kernel, const struct result *result, struc
 	csvout_text(out, result->unit);
 	csvout_number(out, result->round);
 	csvout_text(out, status_name(result->status));
-	csvout_number(out, measured ? (double)result->samples : NAN);
-	for (size_t i = 0; i < ARRAY_SIZE(values); i++)
-		csvout_number(out, measured ? values[i] : NAN);
-	csvout_text(out, result->note);
+	format_figures(result, out);
 	csvout_end(out);
 }
 
 void rows_format_results(const struct run *run, struct strbuf *out)
 {
-	csvout_row(out, "kernel", "case", "bench", "events", "n", "shape", "variant", "unit",
-		   "round", "status", "samples", "min", "p25", "median", "p75", "p99", "max",
-		   "note", NULL);
+	strbuf_addstr(out, "kernel,case,bench,events,n,shape,variant,unit,round,status,samples,");
+	for (size_t i = 0; i < FIGURE_COUNT; i++) {
+		if (i == SPREAD_FIGURES)
+			csvout_text(out, "note");
+		csvout_text(out, figure_name(i));
+	}
+	csvout_end(out);
 	for (size_t i = 0; i < run->count; i++)
 		format_result(run->kernel, &run->results[i], out);
 }
@@ -112,10 +122,10 @@ static int parse_figure(const struct csvin *csv, size_t row, size_t column, doub
 		return -1;
 	if (*value < 0)
 		return csvin_error(csv, row, err, "%s is %g, and cannot be negative",
-				   result_columns[column].name, *value);
+				   csv->columns[column].name, *value);
 	if (*value > FIGURE_MAX)
 		return csvin_error(csv, row, err, "%s is %g, which is above the limit of %g",
-				   result_columns[column].name, *value, FIGURE_MAX);
+				   csv->columns[column].name, *value, FIGURE_MAX);
 	return 0;
 }
 
@@ -131,18 +141,19 @@ static int parse_count(const struct csvin *csv, size_t row, size_t column, unsig
 		return 0;
 	if (value > UINT_MAX || value != floor(value))
 		return csvin_error(csv, row, err, "%s is %g, which is not a count",
-				   result_columns[column].name, value);
+				   csv->columns[column].name, value);
 	*count = (unsigned int)value;
 	return 0;
 }
 
 static int parse_figures(const struct csvin *csv, size_t row, struct figures *f, struct error *err)
 {
-	double *const values[] = { &f->min, &f->p25, &f->median, &f->p75, &f->p99, &f->max };
+	for (size_t i = 0; i < FIGURE_COUNT; i++) {
+		double value;
 
-	for (size_t i = 0; i < ARRAY_SIZE(values); i++) {
-		if (parse_figure(csv, row, COLUMN_MIN + i, values[i], err))
+		if (parse_figure(csv, row, COLUMN_FIGURES + i, &value, err))
 			return -1;
+		figure_set(f, i, value);
 	}
 	if (isnan(f->median))
 		return csvin_error(
@@ -162,10 +173,10 @@ static int parse_name(const struct csvin *csv, size_t row, size_t column, char *
 	while (length && text[length - 1] == ' ')
 		length--;
 	if (!length)
-		return csvin_error(csv, row, err, "the %s is empty", result_columns[column].name);
+		return csvin_error(csv, row, err, "the %s is empty", csv->columns[column].name);
 	if (length > CASE_NAME_MAX)
 		return csvin_error(csv, row, err, "the %s is longer than the limit of %d bytes",
-				   result_columns[column].name, CASE_NAME_MAX);
+				   csv->columns[column].name, CASE_NAME_MAX);
 	*name = xstrndup(text, length);
 	return 0;
 }
@@ -259,7 +270,7 @@ static int sort_and_check(const struct csvin *csv, struct run *run, struct error
 
 int rows_parse_results(struct strbuf *bytes, const char *path, struct run *run, struct error *err)
 {
-	struct csvin csv = { .path = path, .columns = result_columns };
+	struct csvin csv = { .path = path, .columns = result_columns() };
 	int result = csvin_parse(&csv, bytes, err);
 
 	if (!result && !csv.row_count)

@@ -9,6 +9,8 @@ export XDG_CACHE_HOME=${PERFCOST_TEST_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/per
 export TMPDIR=$PWD/tmp LC_ALL=C
 # Status 99 keeps a sanitizer's report from passing for a verdict or an error.
 export ASAN_OPTIONS=exitcode=99 UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
+# Tests of other things do not wait for the machine to fall quiet.
+export PERFCOST_WAIT=${PERFCOST_WAIT-0}
 unset MAKEFLAGS MFLAGS MAKELEVEL
 mkdir -p "$TMPDIR"
 
@@ -24,6 +26,11 @@ fail() {
 skip() {
 	echo "$*" >&2
 	exit 77
+}
+
+# The one kind of skip that CI accepts.
+skip_hardware() {
+	skip "hardware: $*"
 }
 
 need() {
@@ -66,10 +73,16 @@ holds() {
 # field RESULTS.CSV CASE COLUMN: that column in each of the case's rows
 field() {
 	awk -F, -v name="$2" -v column="$3" '
-		NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; next }
+		NR == 1 { for (i = 1; i <= NF; i++) at[$i] = i; width = NF; next }
 		$at["case"] != name { next }
-		column != "note" { print $at[column]; next }
-		{ for (i = 1; i < at["note"]; i++) sub(/^[^,]*,/, ""); print }' "$1"
+		column != "note" && (!at["note"] || at[column] < at["note"]) { print $at[column]; next }
+		# Only the note can hold a comma, so what follows it is counted from the end.
+		column != "note" { print $(at[column] + NF - width); next }
+		{
+			for (i = 1; i < at["note"]; i++) sub(/^[^,]*,/, "")
+			for (i = at["note"]; i < width; i++) sub(/,[^,]*$/, "")
+			print
+		}' "$1"
 }
 
 # env_value ENV.CSV KEY
