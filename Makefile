@@ -49,7 +49,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wvla -Wmissing-prototypes -Wfor
 BASE_FLAGS := -std=gnu11 -D_GNU_SOURCE -I. $(WARNINGS)
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-PACKAGES := hwloc libconfuse libarchive jansson smartcols nettle libelf libdw capstone
+PACKAGES := hwloc libconfuse libarchive jansson smartcols nettle libelf libdw capstone expat
 LIBRARY_FLAGS := $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(PACKAGES) 2>/dev/null))
 LIBRARIES := $(shell pkg-config --libs $(PACKAGES) 2>/dev/null) -lcsv -lpfm -lm
 
@@ -75,7 +75,7 @@ define compile_rules
 $(O)/$(1)/%.o: %.c | $(O)/.build-deps
 	$$(say) CC $$@
 	@mkdir -p $$(@D)
-	$(Q)$(2) $(BASE_FLAGS) -MMD -MP -c -o $$@ $$<
+	$(Q)$(2) $$(BASE_FLAGS) -MMD -MP -c -o $$@ $$<
 $(call objects,$(1),$(filter %/assets.c,$(HARNESS_SOURCES))): $(ASSETS)
 endef
 
