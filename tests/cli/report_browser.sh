@@ -11,7 +11,7 @@ browse() {
 }
 
 test_the_debian_pages_show_the_step_and_work_in_a_browser() {
-	browse "$ROOT/results/debian" 6.1.0-53
+	browse "$ROOT/tests/data/debian" 6.1.0-53
 	has 'the site/index.html' '27 insns in .*__event_disable'
 }
 
