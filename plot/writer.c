@@ -119,7 +119,7 @@ static void finish_graph(struct writer *writer, struct waiting_graph *graph, con
 		writer->failed = true;
 	} else if (strcmp(format, "svg")) {
 		list_graph_file(writer, graph->name, format);
-	} else if (svg_add_drawing(&graph->head, drawn.data)) {
+	} else if (svg_add_drawing(&graph->head, &drawn)) {
 		strbuf_addstr(&graph->head, graph->tail.data);
 		/* Some file systems flush a file that is truncated and written again. */
 		remove(path);

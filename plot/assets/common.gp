@@ -6,6 +6,8 @@ if (format eq "svg") set terminal svg size width,height dynamic noenhanced font 
 if (format eq "png") set terminal pngcairo size 2*width,2*height noenhanced font "sans,17" linewidth 2
 if (format eq "pdf") set terminal pdfcairo size width/72.0,height/72.0 noenhanced font "sans,16"
 set output name.".".format
+# gnuplot copies "&#x" into SVG as it is, as if a character reference were meant.
+ampersand = format eq "svg" ? "&#x26;" : "&"
 dot = format eq "png" ? 1.4 : 0.7
 
 data = name.".csv"

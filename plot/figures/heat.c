@@ -166,10 +166,10 @@ static void choose_movers(const struct track *track, bool *chosen, size_t *count
 			const struct track_kernel *kernel = &track->kernels[i];
 
 			if (rank < kernel->slower)
-				choose(track, kernel->findings[rank].history, chosen, count);
-			if (kernel->slower + rank < kernel->finding_count)
-				choose(track, kernel->findings[kernel->slower + rank].history,
-				       chosen, count);
+				choose(track, kernel->steps[rank].history, chosen, count);
+			if (kernel->slower + rank < kernel->step_count)
+				choose(track, kernel->steps[kernel->slower + rank].history, chosen,
+				       count);
 		}
 	}
 }

@@ -13,7 +13,7 @@
 #define BARS_MAX 24
 
 /* One kernel of a track, and the page that shows it. */
-struct subject {
+struct view {
 	struct page *page;
 	const struct track *track;
 	size_t kernel;
@@ -22,36 +22,36 @@ struct subject {
 static const char *const calls[] = { "enable", "disable", "read", "total", "reset",
 				     "open",   "close",	  "mmap", "rdpmc" };
 
-static struct figure start_figure(const struct subject *subject, enum graph_kind kind,
-				  const char *name, const char *title, const char *unit)
+static struct figure start_figure(const struct view *view, enum graph_kind kind, const char *name,
+				  const char *title, const char *unit)
 {
 	return (struct figure){
-		.name = xasprintf("%s.%s@%s", subject->track->slug.text, name,
-				  subject->track->kernels[subject->kernel].slug.text),
+		.name = xasprintf("%s.%s@%s", view->track->slug.text, name,
+				  view->track->kernels[view->kernel].slug.text),
 		.title = xstrdup(title),
 		.graph.kind = kind,
 		.graph.unit = unit,
 		.graph.heading =
-			xasprintf("%s in %s", title, subject->track->kernels[subject->kernel].name),
+			xasprintf("%s in %s", title, view->track->kernels[view->kernel].name),
 	};
 }
 
-static struct point *add_case(const struct subject *subject, struct graph *graph,
+static struct point *add_case(const struct view *view, struct graph *graph,
 			      const struct history *history)
 {
-	const struct series *series = history_figure(history, subject->kernel);
+	const struct series *series = history_figure(history, view->kernel);
 	struct point *point = graph_add_point(graph, history->name, series->figures);
 
-	point->link = page_case_url(subject->track, history);
+	point->link = page_case_url(view->track, history);
 	point->hover = graph->kind == GRAPH_SPREADS ? hover_spread(history->name, series) :
 						      hover_value(history->name, series);
 	return point;
 }
 
-static void add_row(const struct subject *subject, struct graph *graph,
-		    const struct history *history, const char *label)
+static void add_row(const struct view *view, struct graph *graph, const struct history *history,
+		    const char *label)
 {
-	struct point *point = add_case(subject, graph, history);
+	struct point *point = add_case(view, graph, history);
 
 	point->row = graph->rows.count;
 	point->low = 0;
@@ -75,45 +75,45 @@ static unsigned int line_style(const struct family *family, size_t index)
 	return (unsigned int)(STYLE_COLOURS + index + 1);
 }
 
-static void add_line(const struct subject *subject, struct graph *graph,
-		     const struct sweep_line *line, unsigned int style)
+static void add_line(const struct view *view, struct graph *graph, const struct sweep_line *line,
+		     unsigned int style)
 {
-	if (sweep_line_figures(line, subject->kernel))
+	if (sweep_line_figures(line, view->kernel))
 		graph_add_layer(graph, line->label, style);
 	for (size_t i = 0; i < line->count; i++) {
-		if (history_figure(line->members[i].history, subject->kernel))
-			add_case(subject, graph, line->members[i].history)->x = line->members[i].x;
+		if (history_figure(line->members[i].history, view->kernel))
+			add_case(view, graph, line->members[i].history)->x = line->members[i].x;
 	}
 }
 
-static void add_family(const struct subject *subject, const struct family *family)
+static void add_family(const struct view *view, const struct family *family)
 {
 	char *name = xasprintf("curves.%s", markup_slug(family->key, '/').text);
 	struct figure figure =
-		start_figure(subject, GRAPH_CURVES, name, family->title, family->first->unit);
+		start_figure(view, GRAPH_CURVES, name, family->title, family->first->unit);
 
 	figure.graph.x_label = family->x_label;
-	if (strcmp(family->first->unit, subject->track->unit))
+	if (strcmp(family->first->unit, view->track->unit))
 		figure.remark = xstrdup(family->first->unit);
 	for (unsigned int style = 1; style <= STYLE_COLOURS + family->line_count; style++) {
 		for (size_t i = 0; i < family->line_count; i++) {
 			if (line_style(family, i) == style)
-				add_line(subject, &figure.graph, &family->lines[i], style);
+				add_line(view, &figure.graph, &family->lines[i], style);
 		}
 	}
-	page_add_figure(subject->page, &figure);
+	page_add_figure(view->page, &figure);
 	free(name);
 }
 
-static const struct history *plainest(const struct subject *subject, const char *bench)
+static const struct history *plainest(const struct view *view, const char *bench)
 {
-	const struct history *history = choice_plainest(subject->track, bench, subject->kernel);
+	const struct history *history = choice_plainest(view->track, bench, view->kernel);
 
-	return history && !strcmp(history->unit, subject->track->unit) ? history : NULL;
+	return history && !strcmp(history->unit, view->track->unit) ? history : NULL;
 }
 
 /* The case like @model, but of @bench, if this kernel has its figure in the same unit. */
-static const struct history *sibling(const struct subject *subject, const struct history *model,
+static const struct history *sibling(const struct view *view, const struct history *model,
 				     const char *bench, const char *events)
 {
 	struct case_id id = model->id;
@@ -123,27 +123,26 @@ static const struct history *sibling(const struct subject *subject, const struct
 	snprintf(id.bench, sizeof(id.bench), "%s", bench);
 	snprintf(id.events, sizeof(id.events), "%s", events);
 	name = case_format(&id);
-	history = track_find(subject->track, name);
+	history = track_find(view->track, name);
 	free(name);
-	if (!history || !history_figure(history, subject->kernel))
+	if (!history || !history_figure(history, view->kernel))
 		return NULL;
 	return strcmp(history->unit, model->unit) ? NULL : history;
 }
 
-static void add_call_spreads(const struct subject *subject, const char *name, const char *title,
+static void add_call_spreads(const struct view *view, const char *name, const char *title,
 			     const char *const *benches)
 {
-	struct figure figure =
-		start_figure(subject, GRAPH_SPREADS, name, title, subject->track->unit);
+	struct figure figure = start_figure(view, GRAPH_SPREADS, name, title, view->track->unit);
 
 	for (; *benches; benches++) {
-		const struct history *history = plainest(subject, *benches);
+		const struct history *history = plainest(view, *benches);
 
 		if (history)
-			add_row(subject, &figure.graph, history, history->name);
+			add_row(view, &figure.graph, history, history->name);
 	}
 	figure.remark = xstrdup(BOX_REMARK);
-	page_add_figure(subject->page, &figure);
+	page_add_figure(view->page, &figure);
 }
 
 static bool is_way_to_read(const struct history *history)
@@ -159,19 +158,19 @@ static bool is_way_to_read(const struct history *history)
 	       !strcmp(history->name, "empty");
 }
 
-static int compare_costs(const void *a, const void *b, void *subject)
+static int compare_costs(const void *a, const void *b, void *view)
 {
-	size_t kernel = ((const struct subject *)subject)->kernel;
+	size_t kernel = ((const struct view *)view)->kernel;
 	double x = history_figure(*(const struct history *const *)a, kernel)->figures.median;
 	double y = history_figure(*(const struct history *const *)b, kernel)->figures.median;
 
 	return (x > y) - (x < y);
 }
 
-static void add_ways_to_read(struct subject *subject)
+static void add_ways_to_read(struct view *view)
 {
-	const struct track *track = subject->track;
-	struct figure figure = start_figure(subject, GRAPH_BARS, "ways",
+	const struct track *track = view->track;
+	struct figure figure = start_figure(view, GRAPH_BARS, "ways",
 					    "Ways to read a counter or a clock", track->unit);
 	const struct history *ways[BARS_MAX];
 	size_t count = 0;
@@ -179,30 +178,30 @@ static void add_ways_to_read(struct subject *subject)
 	for (size_t i = 0; i < track->history_count && count < BARS_MAX; i++) {
 		const struct history *history = &track->histories[i];
 
-		if (is_way_to_read(history) && history_figure(history, subject->kernel) &&
+		if (is_way_to_read(history) && history_figure(history, view->kernel) &&
 		    !strcmp(history->unit, track->unit))
 			ways[count++] = history;
 	}
-	qsort_r(ways, count, sizeof(const struct history *), compare_costs, subject);
+	qsort_r(ways, count, sizeof(const struct history *), compare_costs, view);
 	for (size_t i = 0; i < count && count > 1; i++)
-		add_row(subject, &figure.graph, ways[i], ways[i]->name);
-	page_add_figure(subject->page, &figure);
+		add_row(view, &figure.graph, ways[i], ways[i]->name);
+	page_add_figure(view->page, &figure);
 }
 
 /* Adds a row for the case @enable and its two siblings, if all are there. */
-static void add_stack_row(const struct subject *subject, struct graph *graph,
+static void add_stack_row(const struct view *view, struct graph *graph,
 			  const struct history *enable)
 {
 	const struct history *parts[3];
 	double sum = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
-		parts[i] = sibling(subject, enable, calls[i], enable->id.events);
+		parts[i] = sibling(view, enable, calls[i], enable->id.events);
 		if (!parts[i])
 			return;
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(parts); i++) {
-		struct point *point = add_case(subject, graph, parts[i]);
+		struct point *point = add_case(view, graph, parts[i]);
 
 		point->layer = i;
 		point->row = graph->rows.count;
@@ -214,52 +213,51 @@ static void add_stack_row(const struct subject *subject, struct graph *graph,
 	strvec_pushf(&graph->rows, "%u event%s", enable->id.n, text_plural(enable->id.n));
 }
 
-static void add_stack(const struct subject *subject)
+static void add_stack(const struct view *view)
 {
-	const struct history *enable = plainest(subject, "enable");
+	const struct history *enable = plainest(view, "enable");
 	struct figure figure;
 
 	if (!enable || !enable->line || !enable->family->by_event_count)
 		return;
-	figure =
-		start_figure(subject, GRAPH_BARS, "stack", "enable + disable + read", enable->unit);
+	figure = start_figure(view, GRAPH_BARS, "stack", "enable + disable + read", enable->unit);
 	figure.remark = xstrdup(enable->line->pattern + strlen("enable/"));
 	for (unsigned int i = 0; i < 3; i++)
 		graph_add_layer(&figure.graph, calls[i], i + 1);
 	for (size_t i = 0; i < enable->line->count; i++)
-		add_stack_row(subject, &figure.graph, enable->line->members[i].history);
-	page_add_figure(subject->page, &figure);
+		add_stack_row(view, &figure.graph, enable->line->members[i].history);
+	page_add_figure(view->page, &figure);
 }
 
-static bool has_curve(const struct subject *subject, const struct history *history)
+static bool has_curve(const struct view *view, const struct history *history)
 {
-	return history && history->family && family_has_curve(history->family, subject->kernel);
+	return history && history->family && family_has_curve(history->family, view->kernel);
 }
 
 /* Each call with its plainest events, and with hardware events where there are those too. */
-static void add_call_curves(const struct subject *subject, const char *heading)
+static void add_call_curves(const struct view *view, const char *heading)
 {
 	const struct family *families[2 * ARRAY_SIZE(calls)];
 	size_t count = 0;
 
 	for (size_t i = 0; i < ARRAY_SIZE(families); i++) {
-		const struct history *plain = plainest(subject, calls[i % ARRAY_SIZE(calls)]);
+		const struct history *plain = plainest(view, calls[i % ARRAY_SIZE(calls)]);
 		const struct history *history = plain;
 
 		if (plain && i >= ARRAY_SIZE(calls))
 			history = strcmp(plain->id.events, "hw") ?
-					  sibling(subject, plain, plain->id.bench, "hw") :
+					  sibling(view, plain, plain->id.bench, "hw") :
 					  NULL;
-		if (has_curve(subject, history))
+		if (has_curve(view, history))
 			families[count++] = history->family;
 	}
 	if (!count)
 		return;
-	page_addf(subject->page, "<%s>Cost against event count</%s>\n<div class=\"figures\">\n",
+	page_addf(view->page, "<%s>Cost against event count</%s>\n<div class=\"figures\">\n",
 		  heading, heading);
 	for (size_t i = 0; i < count; i++)
-		add_family(subject, families[i]);
-	page_addf(subject->page, "</div>\n");
+		add_family(view, families[i]);
+	page_addf(view->page, "</div>\n");
 }
 
 void figures_of_kernel(struct page *page, const struct track *track, size_t kernel,
@@ -269,26 +267,24 @@ void figures_of_kernel(struct page *page, const struct track *track, size_t kern
 	static const char *const counting[] = { "enable", "disable", "read",	"total",
 						"reset",  "rdpmc",   "syscall", NULL };
 	static const char *const setting_up[] = { "open", "mmap", "close", NULL };
-	struct subject subject = { page, track, kernel };
+	struct view view = { page, track, kernel };
 
 	page_addf(page, "<div class=\"figures pairs\">\n");
-	add_call_spreads(&subject, "calls", "Counting", counting);
-	add_call_spreads(&subject, "setup", "Setting up", setting_up);
-	add_stack(&subject);
-	add_ways_to_read(&subject);
+	add_call_spreads(&view, "calls", "Counting", counting);
+	add_call_spreads(&view, "setup", "Setting up", setting_up);
+	add_stack(&view);
+	add_ways_to_read(&view);
 	page_addf(page, "</div>\n");
-	add_call_curves(&subject, heading);
+	add_call_curves(&view, heading);
 }
 
 /* Draws the first of @loose and those with its unit, and strikes them out. */
-static void add_loose_bars(const struct subject *subject, const struct history **loose,
-			   size_t count)
+static void add_loose_bars(const struct view *view, const struct history **loose, size_t count)
 {
 	const struct history *first = loose[0];
 	size_t prefix = strlen(first->id.bench);
 	char *name = xasprintf("bars.%s", first->slug.text);
-	struct figure figure =
-		start_figure(subject, GRAPH_BARS, name, first->id.bench, first->unit);
+	struct figure figure = start_figure(view, GRAPH_BARS, name, first->id.bench, first->unit);
 
 	for (size_t i = 0; i < count && figure.graph.count < BARS_MAX; i++) {
 		const char *rest;
@@ -297,11 +293,11 @@ static void add_loose_bars(const struct subject *subject, const struct history *
 			continue;
 		rest = strncmp(loose[i]->name, first->id.bench, prefix) ? "" :
 									  loose[i]->name + prefix;
-		add_row(subject, &figure.graph, loose[i], *rest == '/' ? rest + 1 : loose[i]->name);
+		add_row(view, &figure.graph, loose[i], *rest == '/' ? rest + 1 : loose[i]->name);
 		loose[i] = NULL;
 	}
 	figure.remark = xstrdup("single cases");
-	page_add_figure(subject->page, &figure);
+	page_add_figure(view->page, &figure);
 	free(name);
 }
 
@@ -310,7 +306,7 @@ void figures_of_bench(struct page *page, const struct track *track, size_t kerne
 {
 	const struct history **loose =
 		xcalloc(track->history_count, sizeof(const struct history *));
-	struct subject subject = { page, track, kernel };
+	struct view view = { page, track, kernel };
 	size_t count = 0;
 
 	page_addf(page, "<div class=\"figures\">\n");
@@ -319,18 +315,18 @@ void figures_of_bench(struct page *page, const struct track *track, size_t kerne
 		const struct family *family = &track->families[i];
 
 		if (!strcmp(family->first->id.bench, bench) && family_has_curve(family, kernel))
-			add_family(&subject, family);
+			add_family(&view, family);
 	}
 	for (size_t i = 0; i < track->history_count; i++) {
 		const struct history *history = &track->histories[i];
 
 		if (!strcmp(history->id.bench, bench) && history_figure(history, kernel) &&
-		    !has_curve(&subject, history))
+		    !has_curve(&view, history))
 			loose[count++] = history;
 	}
 	for (size_t i = 0; i < count; i++) {
 		if (loose[i])
-			add_loose_bars(&subject, loose + i, count - i);
+			add_loose_bars(&view, loose + i, count - i);
 	}
 	page_addf(page, "</div>\n");
 	free(loose);

@@ -104,6 +104,8 @@ static void add_string(struct strbuf *out, const char *text, bool format)
 	for (const char *c = plain; *c; c++) {
 		if (strchr("\"'`\\@#$;", *c))
 			strbuf_addf(out, "\\0%03o", *c);
+		else if (!strncmp(c, "&#x", 3))
+			strbuf_addstr(out, "\".ampersand.\"");
 		else if (*c == '%' && format)
 			strbuf_addstr(out, "%%");
 		else

@@ -3,32 +3,38 @@
 #include "common/text.h"
 #include "plot/markup.h"
 
+#include <expat.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define SPACE " \t\r\n"
-#define ATTRIBUTES_MAX 24
 #define SPOT_RADIUS_PX 7
 
-struct span {
-	const char *start;
-	size_t length;
-};
-
-struct tag {
-	struct span name; /* with the slash of a closing tag */
-	struct span keys[ATTRIBUTES_MAX];
-	struct span values[ATTRIBUTES_MAX];
-	size_t count;
-	bool empty;
+struct copy {
+	struct strbuf *out;
+	struct strbuf
+		groups; /* opening tags that wait for content: gnuplot leaves hundreds empty */
+	size_t depth;
+	size_t left_out_depth; /* of the element that is being left out, or 0 */
+	bool in_text;
 };
 
 /* Attributes that the root gives to all, or that only gnuplot's own scripts use. */
-static const char *const needless[] = {
-	"id",	 "class",	    "font-family", "font-size", "stroke-linecap", "stroke-linejoin",
-	"xmlns", "shape-rendering",
+static const struct {
+	const char *key;
+	const char *value; /* NULL: any */
+} needless[] = {
+	{ "id" },
+	{ "class" },
+	{ "font-family" },
+	{ "font-size" },
+	{ "stroke-linecap" },
+	{ "stroke-linejoin" },
+	{ "shape-rendering" },
+	{ "xmlns" },
+	{ "fill", "none" },
+	{ "color", "black" },
+	{ "stroke-width", "1.00" },
 };
 
 /* gnuplot's point symbols, by the number in "#gpPtN", which every file would define anew. */
@@ -38,52 +44,23 @@ static const char *const symbols[] = {
 	[12] = "M0-1.3L1.3 0 0 1.3-1.3 0z",
 };
 
-static bool span_is(struct span span, const char *text)
-{
-	return strlen(text) == span.length && !memcmp(span.start, text, span.length);
-}
-
-/* @at follows a '<'. Returns what follows the '>', or NULL. */
-static const char *parse_tag(const char *at, struct tag *tag)
-{
-	tag->name = (struct span){ at, *at ? 1 + strcspn(at + 1, SPACE "/>") : 0 };
-	tag->count = 0;
-	at += tag->name.length;
-	for (at += strspn(at, SPACE); *at && *at != '/' && *at != '>'; at += strspn(at, SPACE)) {
-		struct span key = { at, strcspn(at, SPACE "=>") };
-		const char *quote = at + key.length + strspn(at + key.length, SPACE "=");
-		const char *end = *quote ? strchr(quote + 1, *quote) : NULL;
-
-		if (!end || tag->count == ATTRIBUTES_MAX)
-			return NULL;
-		tag->keys[tag->count] = key;
-		tag->values[tag->count++] = (struct span){ quote + 1, (size_t)(end - quote - 1) };
-		at = end + 1;
-	}
-	tag->empty = *at == '/';
-	at += tag->empty;
-	return *at == '>' ? at + 1 : NULL;
-}
-
-static bool is_needless(struct span key, struct span value)
+static bool is_needless(const char *key, const char *value)
 {
 	for (size_t i = 0; i < ARRAY_SIZE(needless); i++) {
-		if (span_is(key, needless[i]))
-			return true;
+		if (!strcmp(key, needless[i].key))
+			return !needless[i].value || !strcmp(value, needless[i].value);
 	}
-	return (span_is(key, "fill") && span_is(value, "none")) ||
-	       (span_is(key, "stroke-width") && span_is(value, "1.00")) ||
-	       (span_is(key, "color") && span_is(value, "black"));
+	return false;
 }
 
 /* Black stands for the page's ink, which dark mode changes. */
-static void add_value(struct strbuf *out, struct span value)
+static void add_value(struct strbuf *out, const char *value)
 {
-	const char *channel = text_after(value.start, "rgb(");
+	const char *channel = text_after(value, "rgb(");
 	unsigned long colour = 0;
 
-	if (!channel && !span_is(value, "black")) {
-		strbuf_add(out, value.start, value.length);
+	if (!channel && strcmp(value, "black")) {
+		markup_addf(out, "%s", value);
 		strbuf_rtrim(out);
 		return;
 	}
@@ -99,105 +76,101 @@ static void add_value(struct strbuf *out, struct span value)
 		strbuf_addstr(out, "currentColor");
 }
 
-static void add_symbol(struct strbuf *out, struct span reference)
+static void add_symbol(struct strbuf *out, const char *reference)
 {
-	const char *digits = text_after(reference.start, "#gpPt");
+	const char *digits = text_after(reference, "#gpPt");
 	unsigned long number = digits ? strtoul(digits, NULL, 10) : 0;
 	const char *path = number < ARRAY_SIZE(symbols) ? symbols[number] : NULL;
 
 	strbuf_addf(out, " stroke=\"none\" d=\"%s\"", path ? path : symbols[6]);
 }
 
-static void add_tag(struct strbuf *out, const struct tag *tag)
+static void add_tag(struct strbuf *out, const char *name, const char **attributes)
 {
-	bool symbol = span_is(tag->name, "use");
+	bool symbol = !strcmp(name, "use");
 
-	strbuf_addch(out, '<');
-	if (symbol)
-		strbuf_addstr(out, "path");
-	else
-		strbuf_add(out, tag->name.start, tag->name.length);
-	for (size_t i = 0; i < tag->count; i++) {
-		struct span key = tag->keys[i];
+	markup_addf(out, "<%s", symbol ? "path" : name);
+	for (; *attributes; attributes += 2) {
+		const char *key = attributes[0];
 
-		if (symbol && span_is(key, "xlink:href")) {
-			add_symbol(out, tag->values[i]);
-		} else if (!is_needless(key, tag->values[i])) {
-			if (symbol && span_is(key, "color"))
-				key = (struct span){ "fill", 4 };
-			strbuf_addch(out, ' ');
-			strbuf_add(out, key.start, key.length);
-			strbuf_addstr(out, "=\"");
-			add_value(out, tag->values[i]);
+		if (symbol && !strcmp(key, "xlink:href")) {
+			add_symbol(out, attributes[1]);
+		} else if (!is_needless(key, attributes[1])) {
+			markup_addf(out, " %s=\"", symbol && !strcmp(key, "color") ? "fill" : key);
+			add_value(out, attributes[1]);
 			strbuf_addch(out, '"');
 		}
 	}
-	strbuf_addstr(out, tag->empty ? "/>" : ">");
+	strbuf_addch(out, '>');
 }
 
-/* gnuplot escapes '<' and '&', except in "&#x", which it takes for a reference that is meant. */
-static void add_text(struct strbuf *out, const char *text, size_t length)
+static void start_element(void *data, const char *name, const char **attributes)
 {
-	if (strspn(text, SPACE) >= length)
+	struct copy *copy = data;
+
+	if (++copy->depth == 1 || copy->left_out_depth)
 		return;
-	for (size_t i = 0; i < length; i++) {
-		if (text_after(text + i, "&#x"))
-			strbuf_addstr(out, "&amp;");
-		else if (text[i] == '"' || text[i] == '>')
-			strbuf_addstr(out, text[i] == '"' ? "&quot;" : "&gt;");
-		else
-			strbuf_addch(out, text[i]);
+	if (!strcmp(name, "title") || !strcmp(name, "desc") || !strcmp(name, "defs")) {
+		copy->left_out_depth = copy->depth;
+	} else if (!strcmp(name, "g")) {
+		add_tag(&copy->groups, name, attributes);
+	} else {
+		strbuf_addstr(copy->out, strbuf_text(&copy->groups));
+		strbuf_truncate(&copy->groups, 0);
+		add_tag(copy->out, name, attributes);
+		copy->in_text |= !strcmp(name, "text");
 	}
 }
 
-/* Takes back the last tag if it opens a group. gnuplot writes hundreds that stay empty. */
-static bool drop_open_group(struct strbuf *out)
+static void end_element(void *data, const char *name)
 {
-	const char *last = memrchr(strbuf_text(out), '<', out->length);
+	struct copy *copy = data;
+	struct strbuf *groups = &copy->groups;
 
-	if (!last || !(text_after(last, "<g>") || text_after(last, "<g ")))
+	if (copy->left_out_depth || copy->depth == 1) {
+		if (copy->left_out_depth == copy->depth)
+			copy->left_out_depth = 0;
+	} else if (groups->length) {
+		strbuf_truncate(groups, (size_t)(strrchr(groups->data, '<') - groups->data));
+	} else if (copy->in_text || !strcmp(name, "g")) {
+		markup_addf(copy->out, "</%s>", name);
+		copy->in_text &= !!strcmp(name, "text");
+	} else {
+		/* A shape has no content. */
+		strbuf_truncate(copy->out, copy->out->length - 1);
+		strbuf_addstr(copy->out, "/>");
+	}
+	copy->depth--;
+}
+
+static void add_characters(void *data, const char *characters, int length)
+{
+	struct copy *copy = data;
+
+	if (copy->in_text) {
+		char *text = xstrndup(characters, (size_t)length);
+
+		markup_addf(copy->out, "%s", text);
+		free(text);
+	}
+}
+
+bool svg_add_drawing(struct strbuf *out, const struct strbuf *gnuplot_svg)
+{
+	XML_Parser parser = XML_ParserCreate(NULL);
+	struct copy copy = { .out = out };
+	bool parsed;
+
+	if (!parser)
 		return false;
-	strbuf_truncate(out, (size_t)(last - out->data));
-	return true;
-}
-
-/* Returns where to go on, or NULL. */
-static const char *add_element(struct strbuf *out, const struct tag *tag, const char *after)
-{
-	static const char *const left_out[] = { "/title", "/desc", "/defs" };
-
-	for (size_t i = 0; i < ARRAY_SIZE(left_out); i++) {
-		if (span_is(tag->name, left_out[i] + 1) && !tag->empty) {
-			do {
-				after = strchr(after, '<');
-			} while (after && !text_after(++after, left_out[i]));
-			return after ? strchr(after, '<') : NULL;
-		}
-	}
-	if (!span_is(tag->name, "/g") || !drop_open_group(out))
-		add_tag(out, tag);
-	return after;
-}
-
-bool svg_add_drawing(struct strbuf *out, const char *gnuplot_svg)
-{
-	const char *at = strstr(gnuplot_svg, "<svg");
-	struct tag tag;
-
-	at = at ? parse_tag(at + 1, &tag) : NULL;
-	while (at) {
-		const char *open = strchr(at, '<');
-
-		if (!open)
-			break;
-		add_text(out, at, (size_t)(open - at));
-		at = parse_tag(open + 1, &tag);
-		if (at && span_is(tag.name, "/svg"))
-			return true;
-		if (at)
-			at = add_element(out, &tag, at);
-	}
-	return false;
+	XML_SetUserData(parser, &copy);
+	XML_SetElementHandler(parser, start_element, end_element);
+	XML_SetCharacterDataHandler(parser, add_characters);
+	parsed = XML_Parse(parser, gnuplot_svg->data, (int)gnuplot_svg->length, true) ==
+		 XML_STATUS_OK;
+	XML_ParserFree(parser);
+	strbuf_free(&copy.groups);
+	return parsed;
 }
 
 void svg_format_head(struct strbuf *out, const struct layout *layout, const char *title,

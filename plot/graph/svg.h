@@ -7,8 +7,8 @@
 /* One line that opens the root. A file has its paper and its heading, and a copy @in_page not. */
 void svg_format_head(struct strbuf *out, const struct layout *layout, const char *title,
 		     bool in_page);
-/* Appends the drawing in @gnuplot_svg, without its root. Fails if the file is cut short. */
-bool svg_add_drawing(struct strbuf *out, const char *gnuplot_svg);
+/* Appends the drawing in @gnuplot_svg, without its root. Fails if it is not well-formed. */
+bool svg_add_drawing(struct strbuf *out, const struct strbuf *gnuplot_svg);
 /* Unseen areas over the points, with their values and links, and the root's closing tag. */
 void svg_format_tail(struct strbuf *out, const struct graph *graph, const struct layout *layout);
 

@@ -5,7 +5,7 @@
 #include "harness/analysis/order.h"
 #include "harness/util/interrupt.h"
 #include "plot/model/family.h"
-#include "plot/model/findings.h"
+#include "plot/model/kernel_steps.h"
 #include "plot/model/names.h"
 
 #include <stdlib.h>
@@ -107,7 +107,7 @@ int model_load(struct model *model, const char *results_dir, struct error *err)
 			return -1;
 		track_build_histories(&model->tracks[i]);
 		families_build(&model->tracks[i]);
-		findings_build(&model->tracks[i], results_dir, &model->warnings);
+		kernel_steps_build(&model->tracks[i], results_dir, &model->warnings);
 		list_cases(model, i);
 	}
 	if (model->cases.count)

@@ -176,9 +176,9 @@ void track_free(struct track *track)
 	for (size_t i = 0; i < track->kernel_count; i++) {
 		struct track_kernel *kernel = &track->kernels[i];
 
-		for (size_t j = 0; j < kernel->finding_count; j++)
-			explanation_free(&kernel->findings[j].explanation);
-		free(kernel->findings);
+		for (size_t j = 0; j < kernel->step_count; j++)
+			explanation_free(&kernel->steps[j].explanation);
+		free(kernel->steps);
 		free(kernel->name);
 		free(kernel->short_name);
 	}

@@ -28,7 +28,7 @@ struct history {
 };
 
 /* A step, as it is listed under the kernel that brought it. */
-struct finding {
+struct case_step {
 	const struct history *history;
 	const struct step *step;
 	size_t rank; /* how many larger steps of its benchmark go the same way */
@@ -40,8 +40,8 @@ struct track_kernel {
 	char *name; /* tells it from the others in the track */
 	char *short_name; /* without the ending that all share */
 	struct word slug;
-	struct finding *findings; /* slower before faster, then by rank and size */
-	size_t finding_count;
+	struct case_step *steps; /* slower before faster, then by rank and size */
+	size_t step_count;
 	size_t slower; /* among them */
 };
 

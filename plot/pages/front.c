@@ -92,12 +92,12 @@ static void add_steps(struct page *page, const struct track *track)
 	size_t count = 0;
 
 	for (size_t i = 0; i < track->kernel_count; i++)
-		count += track->kernels[i].finding_count > 0;
+		count += track->kernels[i].step_count > 0;
 	page_addf(page, "<h3>Steps</h3>\n");
 	if (!count)
 		page_addf(page, "<p class=\"aside\">None was found.</p>\n");
 	for (size_t i = 0; i < track->kernel_count; i++) {
-		if (track->kernels[i].finding_count)
+		if (track->kernels[i].step_count)
 			add_kernel_steps(page, track, i,
 					 count <= OPEN_GROUPS_MAX && track->kernels[i].slower);
 	}

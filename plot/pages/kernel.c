@@ -121,7 +121,7 @@ static void add_changes(struct page *page, const struct track *track, size_t ker
 		page_addf(page, ", %zu inconclusive", verdicts[VERDICT_INCONCLUSIVE]);
 	page_addf(page, ".</p>\n");
 	step_list_add_caveats(page, track, kernel - 1, kernel);
-	if (track->kernels[kernel].finding_count)
+	if (track->kernels[kernel].step_count)
 		step_list_of_kernel(page, track, kernel, STEPS_SHOWN);
 	add_differences(page, track, &comparison);
 	comparison_free(&comparison);

@@ -110,15 +110,15 @@ static const char *format_command(struct request *request, const char *unit)
 	return "To find the commit, fill in a Linux checkout and these two kernels' revisions:";
 }
 
-void next_command_add(struct page *page, const struct track *track, const struct finding *finding)
+void next_command_add(struct page *page, const struct track *track, const struct case_step *item)
 {
 	struct request request = {
 		.results_dir = page->model->results_dir,
-		.case_name = finding->history->name,
-		.old = track->kernels[finding->step->before].pool,
-		.new = track->kernels[finding->step->after].pool,
+		.case_name = item->history->name,
+		.old = track->kernels[item->step->before].pool,
+		.new = track->kernels[item->step->after].pool,
 	};
-	const char *purpose = format_command(&request, finding->history->unit);
+	const char *purpose = format_command(&request, item->history->unit);
 
 	page_addf(page, "<p class=\"aside\">%s</p><pre>perfcost%s</pre>\n", purpose,
 		  strbuf_text(&request.command));

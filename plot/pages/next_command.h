@@ -4,6 +4,6 @@
 
 #include "plot/page.h"
 
-void next_command_add(struct page *page, const struct track *track, const struct finding *finding);
+void next_command_add(struct page *page, const struct track *track, const struct case_step *item);
 
 #endif

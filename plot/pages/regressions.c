@@ -1,7 +1,7 @@
 #include "plot/pages/regressions.h"
 
 #include "plot/model/choice.h"
-#include "plot/model/findings.h"
+#include "plot/model/kernel_steps.h"
 #include "plot/pages/step_list.h"
 
 #include <stdlib.h>
@@ -21,21 +21,21 @@ static const struct track_kernel *kernel_of(const struct culprit *culprit)
 
 static int compare_culprits(const void *a, const void *b)
 {
-	double x = finding_size(kernel_of(a)->findings);
-	double y = finding_size(kernel_of(b)->findings);
+	double x = case_step_size(kernel_of(a)->steps);
+	double y = case_step_size(kernel_of(b)->steps);
 
 	return (x < y) - (x > y);
 }
 
-static void add_case(struct page *page, const struct track *track, const struct finding *finding)
+static void add_case(struct page *page, const struct track *track, const struct case_step *item)
 {
-	const struct explanation *explanation = &finding->explanation;
+	const struct explanation *explanation = &item->explanation;
 
 	page_addf(page, "<li>");
-	page_add_case_link(page, track, finding->history);
+	page_add_case_link(page, track, item->history);
 	page_addf(page, " ");
-	step_list_add_size(page, finding);
-	step_list_add_origin(page, track, finding);
+	step_list_add_size(page, item);
+	step_list_add_origin(page, track, item);
 	for (size_t i = 0; i < explanation->count; i++) {
 		const struct explanation_row *row = &explanation->rows[i];
 
@@ -69,10 +69,10 @@ static void add_cases(struct page *page, const struct track *track,
 	shown[0] = true;
 	for (int pass = 0; pass < 3; pass++) {
 		for (size_t i = 0; i < kernel->slower && count < CASES_MAX; i++) {
-			const struct finding *finding = &kernel->findings[i];
+			const struct case_step *item = &kernel->steps[i];
 
-			if (shown[i] || (pass == 0 && !finding->explanation.count) ||
-			    (pass == 1 && !is_headline(track, finding->history)))
+			if (shown[i] || (pass == 0 && !item->explanation.count) ||
+			    (pass == 1 && !is_headline(track, item->history)))
 				continue;
 			shown[i] = true;
 			count++;
@@ -80,7 +80,7 @@ static void add_cases(struct page *page, const struct track *track,
 	}
 	for (size_t i = 0; i < kernel->slower; i++) {
 		if (shown[i])
-			add_case(page, track, &kernel->findings[i]);
+			add_case(page, track, &kernel->steps[i]);
 	}
 	free(shown);
 }
@@ -88,7 +88,7 @@ static void add_cases(struct page *page, const struct track *track,
 static bool has_step_from_neighbour(const struct track_kernel *kernel)
 {
 	for (size_t i = 0; i < kernel->slower; i++) {
-		if (kernel->findings[i].step->before + 1 == kernel->findings[i].step->after)
+		if (kernel->steps[i].step->before + 1 == kernel->steps[i].step->after)
 			return true;
 	}
 	return false;
@@ -154,7 +154,7 @@ void regressions_add(struct page *page)
 		page_addf(page, i == CARDS_MAX ? "<p class=\"aside\">Smaller ones: " : ", ");
 		page_add_kernel_link(page, culprits[i].track, culprits[i].kernel);
 		page_addf(page, " ");
-		step_list_add_size(page, kernel_of(&culprits[i])->findings);
+		step_list_add_size(page, kernel_of(&culprits[i])->steps);
 	}
 	if (count > CARDS_MAX)
 		page_addf(page, ".</p>\n");

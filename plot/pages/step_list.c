@@ -11,7 +11,7 @@
 
 void step_list_add_counts(struct page *page, const struct track_kernel *kernel)
 {
-	size_t faster = kernel->finding_count - kernel->slower;
+	size_t faster = kernel->step_count - kernel->slower;
 
 	if (kernel->slower)
 		page_addf(page, "<span class=\"slower\">%zu slower</span>%s", kernel->slower,
@@ -20,23 +20,23 @@ void step_list_add_counts(struct page *page, const struct track_kernel *kernel)
 		page_addf(page, "<span class=\"faster\">%zu faster</span>", faster);
 }
 
-void step_list_add_size(struct page *page, const struct finding *finding)
+void step_list_add_size(struct page *page, const struct case_step *item)
 {
-	const struct change *change = &finding->step->change;
+	const struct change *change = &item->step->change;
 
-	if (finding->step->kind == STEP_BROKEN)
+	if (item->step->kind == STEP_BROKEN)
 		page_addf(page, "<span class=\"slower\">now fails</span>");
 	else
-		page_add_change(page, finding->history->unit, change->old, change->new,
+		page_add_change(page, item->history->unit, change->old, change->new,
 				change->verdict);
 }
 
 void step_list_add_origin(struct page *page, const struct track *track,
-			  const struct finding *finding)
+			  const struct case_step *item)
 {
-	if (finding->step->before + 1 != finding->step->after)
+	if (item->step->before + 1 != item->step->after)
 		page_addf(page, " <small>somewhere since %s</small>",
-			  track->kernels[finding->step->before].short_name);
+			  track->kernels[item->step->before].short_name);
 }
 
 void step_list_add_caveats(struct page *page, const struct track *track, size_t before,
@@ -94,11 +94,10 @@ static void add_explanation(struct page *page, const struct explanation *explana
 	page_addf(page, "</table></div>\n");
 }
 
-static void add_evidence(struct page *page, const struct track *track,
-			 const struct finding *finding)
+static void add_span(struct page *page, const struct track *track, const struct case_step *item)
 {
-	const struct history *history = finding->history;
-	const struct step *step = finding->step;
+	const struct history *history = item->history;
+	const struct step *step = item->step;
 
 	page_addf(page, "<p>");
 	page_add_case_link(page, track, history);
@@ -120,25 +119,25 @@ static void add_evidence(struct page *page, const struct track *track,
 	page_addf(page, "</p>\n");
 }
 
-static void add_step(struct page *page, const struct track *track, const struct finding *finding,
+static void add_step(struct page *page, const struct track *track, const struct case_step *item,
 		     const char *title, bool open)
 {
-	const struct step *step = finding->step;
+	const struct step *step = item->step;
 
 	page_addf(page, "<details class=\"step\"%s><summary><b>%s", open ? " open" : "", title);
-	step_list_add_origin(page, track, finding);
+	step_list_add_origin(page, track, item);
 	page_addf(page, "</b> <span class=\"figure\">");
 	if (step->kind != STEP_BROKEN)
 		page_addf(page, "%s → %s %s", markup_number(step->change.old).text,
-			  markup_number(step->change.new).text, finding->history->unit);
+			  markup_number(step->change.new).text, item->history->unit);
 	page_addf(page, "</span> ");
-	step_list_add_size(page, finding);
+	step_list_add_size(page, item);
 	page_addf(page, "</summary>\n");
-	add_evidence(page, track, finding);
-	if (finding->explanation.count)
-		add_explanation(page, &finding->explanation);
+	add_span(page, track, item);
+	if (item->explanation.count)
+		add_explanation(page, &item->explanation);
 	if (step->kind != STEP_BROKEN)
-		next_command_add(page, track, finding);
+		next_command_add(page, track, item);
 	page_addf(page, "</details>\n");
 }
 
@@ -147,15 +146,15 @@ void step_list_of_kernel(struct page *page, const struct track *track, size_t in
 	const struct track_kernel *kernel = &track->kernels[index];
 	bool explained = false;
 
-	for (size_t i = 0; i < kernel->finding_count; i++)
-		explained |= kernel->findings[i].explanation.count > 0;
+	for (size_t i = 0; i < kernel->step_count; i++)
+		explained |= kernel->steps[i].explanation.count > 0;
 	page_addf(page, "<div class=\"steps\">\n");
-	for (size_t i = 0; i < kernel->finding_count; i++) {
-		const struct finding *finding = &kernel->findings[i];
+	for (size_t i = 0; i < kernel->step_count; i++) {
+		const struct case_step *item = &kernel->steps[i];
 
-		if (i < limit || finding->explanation.count)
-			add_step(page, track, finding, finding->history->name,
-				 explained ? finding->explanation.count > 0 : !i);
+		if (i < limit || item->explanation.count)
+			add_step(page, track, item, item->history->name,
+				 explained ? item->explanation.count > 0 : !i);
 	}
 	page_addf(page, "</div>\n");
 }
@@ -168,9 +167,9 @@ void step_list_of_case(struct page *page, const struct track *track, const struc
 	for (size_t i = 0; i < history->step_count; i++) {
 		const struct track_kernel *kernel = &track->kernels[history->steps[i].after];
 
-		for (size_t j = 0; j < kernel->finding_count; j++) {
-			if (kernel->findings[j].history == history)
-				add_step(page, track, &kernel->findings[j], kernel->name,
+		for (size_t j = 0; j < kernel->step_count; j++) {
+			if (kernel->steps[j].history == history)
+				add_step(page, track, &kernel->steps[j], kernel->name,
 					 history->step_count <= 4);
 		}
 	}

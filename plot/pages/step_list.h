@@ -7,10 +7,10 @@
 /* "12 slower, 3 faster". */
 void step_list_add_counts(struct page *page, const struct track_kernel *kernel);
 /* The size of one step, or that the case now fails. */
-void step_list_add_size(struct page *page, const struct finding *finding);
+void step_list_add_size(struct page *page, const struct case_step *item);
 /* Names the older kernel if that is not the one just before, as the cause may lie between. */
 void step_list_add_origin(struct page *page, const struct track *track,
-			  const struct finding *finding);
+			  const struct case_step *item);
 /* What else differs between two kernels and may be the cause. */
 void step_list_add_caveats(struct page *page, const struct track *track, size_t before,
 			   size_t after);
