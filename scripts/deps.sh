@@ -27,6 +27,7 @@ table() {
 		build   header:gelf.h                libelf-dev          elfutils-libelf-devel libelf
 		build   header:elfutils/libdw.h      libdw-dev           elfutils-devel      libelf
 		build   header:capstone/capstone.h   libcapstone-dev     capstone-devel      capstone
+		build   header:expat.h               libexpat1-dev       expat-devel         expat
 		graphs  program:gnuplot              gnuplot-nox         gnuplot-minimal     gnuplot
 		publish program:rsync                rsync               rsync               rsync
 		guests  program:qemu-system-x86_64   qemu-system-x86     qemu-system-x86-core qemu-system-x86
