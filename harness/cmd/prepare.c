@@ -29,7 +29,9 @@ static void print_kernel(const struct kernel *kernel)
 	print_fact("image", kernel->image);
 	print_fact("unpacked", kernel->unpacked);
 	print_fact("vmlinux", kernel->vmlinux);
-	print_fact("package", kernel->package);
+	print_fact("config", kernel->config);
+	for (size_t i = 0; i < kernel->packages.count; i++)
+		print_fact(i ? "package_part" : "package", kernel->packages.items[i]);
 }
 
 static int run(const struct strvec *operands, struct progress *progress, struct error *err)
@@ -57,7 +59,7 @@ static const struct command prepare = {
 	.usage = "[--config FILE] KERNEL",
 	.about = "Does all that comes before a boot, and prints the kernel's release, identity\n"
 		 "and files as key=value lines. KERNEL is a name from kernels.conf, an image, a\n"
-		 "build directory, apt:PACKAGE[:ARCH] or git:DIR@REV.",
+		 "build directory, apt:PACKAGE[/SUITE][:ARCH] or git:DIR@REV.",
 	.options = options,
 	.min_operands = 1,
 	.max_operands = 1,

@@ -109,8 +109,8 @@ static int check_source(const struct reading *reading, const struct kernel_spec 
 	if (!!spec->image + !!spec->apt + !!spec->git > 1)
 		return mistake(reading, spec->git ? "git" : "apt",
 			       "it has two sources; keep one of image, apt and git");
-	if (spec->apt && !apt_is_package(spec->apt))
-		return mistake(reading, "apt", "\"%s\" is not the name of a package", spec->apt);
+	if (spec->apt && apt_check(spec, reading->err))
+		return mistake(reading, "apt", "%s", reading->err->text);
 	if (spec->suite && !spec->apt)
 		return mistake(reading, "suite", "suite is for a package; add apt = \"PACKAGE\"");
 	for (size_t i = 0; i < ARRAY_SIZE(build_keys); i++) {
@@ -340,16 +340,17 @@ void config_append(struct config *config, struct kernel_spec *spec, const char *
 /* A version may hold a colon too, so only a known architecture is split off. */
 static void resolve_package(struct config *config, const char *text, struct kernel_spec *spec)
 {
-	char *package = xstrdup(text);
-	char *colon = strrchr(package, ':');
+	const char *colon = strrchr(text, ':');
+	AUTO_FREE char *suffix = colon ? xstrndup(colon + 1, strcspn(colon + 1, "/")) : NULL;
+	AUTO_FREE char *package = NULL;
 	enum arch arch;
 
-	if (colon && image_arch_parse(colon + 1, &arch)) {
+	if (suffix && image_arch_parse(suffix, &arch)) {
 		spec->arch = arch_name(arch);
-		*colon = '\0';
+		package =
+			xasprintf("%.*s%s", (int)(colon - text), text, colon + 1 + strlen(suffix));
 	}
-	spec->apt = keep(config, package);
-	free(package);
+	spec->apt = keep(config, package ?: text);
 }
 
 /* Both halves of DIR@REV may hold an @, so the first one that ends a folder's name counts. */

@@ -49,7 +49,7 @@ const struct host_spec *config_host(const struct config *config, const char *nam
 const struct kernel_spec *config_kernel(const struct config *config, const char *name);
 
 /*
- * A word from the command line as a kernel: a configured name, "apt:PACKAGE[:ARCH]",
+ * A word from the command line as a kernel: a configured name, "apt:PACKAGE[/SUITE][:ARCH]",
  * "git:DIR@REV" or a path. Unless it is configured, spec->name is NULL. @config owns the strings.
  */
 int config_resolve(struct config *config, const char *word, struct kernel_spec *spec,

@@ -4,6 +4,7 @@
 
 extern const char script_agent[];
 extern const char script_kexec_load[];
+extern const char script_check_modules[];
 extern const char script_kexec_start[];
 
 #endif

@@ -6,6 +6,7 @@
 #include "harness/hosts/cmdline.h"
 #include "harness/hosts/verify.h"
 #include "harness/targets/follow.h"
+#include "harness/util/file.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,32 +28,35 @@ static const char *image_of(const struct kernel *kernel)
 	return kernel->image ? kernel->image : kernel->unpacked;
 }
 
+/* Where the kernel's package @index goes on the host. It keeps its ending, which installers need.
+ */
+static char *package_copy(const struct link *link, const struct kernel *kernel, size_t index)
+{
+	AUTO_FREE char *name = path_component(basename(kernel->packages.items[index]));
+
+	return xasprintf("%s/package-%s", link->dir, name);
+}
+
 static void describe_to_commands(const struct link *link, const struct visit *visit,
 				 struct strvec *env)
 {
 	const struct host_spec *host = visit->host;
 	const char *running = dict_get_or(&link->stream.env, ENV_CMDLINE, "");
 	char *cmdline = cmdline_for_kexec(running, visit->append);
-	bool packaged = visit->kernel->package && host->install;
+	size_t packages = host->install ? visit->kernel->packages.count : 0;
+	/* One part of a split package cannot be installed, and an attempt would leave files behind.
+	 */
+	AUTO_FREE char *package = packages == 1 ? package_copy(link, visit->kernel, 0) : NULL;
 
 	strvec_pushf(env, "PERFCOST_HOST=%s", host->name);
 	strvec_pushf(env, "PERFCOST_RELEASE=%s", release_of(visit));
 	strvec_pushf(env, "PERFCOST_IMAGE=%s/image", link->dir);
-	strvec_pushf(env, "PERFCOST_PACKAGE=%s%s", packaged ? link->dir : "",
-		     packaged ? "/kernel.deb" : "");
+	strvec_pushf(env, "PERFCOST_PACKAGE=%s", package ?: "");
+	strvec_pushf(env, "PERFCOST_PACKAGES=%s", packages ? link->dir : "");
 	strvec_pushf(env, "PERFCOST_INITRD=%s", host->initrd ? host->initrd : "");
 	strvec_pushf(env, "PERFCOST_APPEND=%s", visit->append ? visit->append : "");
 	strvec_pushf(env, "PERFCOST_CMDLINE=%s", cmdline);
 	free(cmdline);
-}
-
-static int upload(const struct link *link, const char *from, const char *name, struct error *err)
-{
-	char *to = xasprintf("%s/%s", link->dir, name);
-	int result = ssh_upload(link->host, from, to, err);
-
-	free(to);
-	return result;
 }
 
 /* Blames the command, not ssh, for a status that is the command's. */
@@ -80,18 +84,39 @@ static int run_there(const struct host_spec *host, const struct strvec *env, con
 	return result;
 }
 
+static int install(const struct link *link, const struct visit *visit, const struct strvec *env,
+		   struct error *err)
+{
+	const struct strvec *packages = &visit->kernel->packages;
+	const struct host_spec *host = visit->host;
+	bool split = packages->count > 1;
+
+	for (size_t i = 0; i < packages->count; i++) {
+		AUTO_FREE char *copy = package_copy(link, visit->kernel, i);
+
+		if (ssh_upload(host, packages->items[i], copy, err))
+			return -1;
+	}
+	if (!run_there(host, env, "the install command", host->install, err) &&
+	    (!split || !run_there(host, env, "the check for modules", script_check_modules, err)))
+		return 0;
+	if (split && err->kind == ERROR_FAILED)
+		error_set(err,
+			  "%.3000s\n%s is split into %zu packages, so $PERFCOST_PACKAGE is empty; "
+			  "install them together: dpkg -i \"$PERFCOST_PACKAGES\"/*.deb",
+			  err->text, release_of(visit), packages->count);
+	return -1;
+}
+
 static int put_in_place(const struct link *link, const struct visit *visit,
 			const struct strvec *env, struct error *err)
 {
 	const struct host_spec *host = visit->host;
-	const struct kernel *kernel = visit->kernel;
+	AUTO_FREE char *image = path_join(link->dir, "image");
 
 	progress_status(visit->progress, "installing %s on %s", release_of(visit), host->name);
-	if (upload(link, image_of(kernel), "image", err))
-		return -1;
-	if (host->install && kernel->package && upload(link, kernel->package, "kernel.deb", err))
-		return -1;
-	if (host->install && run_there(host, env, "the install command", host->install, err))
+	if (ssh_upload(host, image_of(visit->kernel), image, err) ||
+	    (host->install && install(link, visit, env, err)))
 		return -1;
 	return host->boot ? run_there(host, env, "loading the kernel", script_kexec_load, err) : 0;
 }

@@ -3,324 +3,374 @@
 #include "common/env.h"
 #include "common/io.h"
 #include "common/text.h"
+#include "harness/kernels/apt_lists.h"
 #include "harness/kernels/cache.h"
+#include "harness/kernels/image.h"
 #include "harness/kernels/load.h"
 #include "harness/util/file.h"
 #include "harness/util/proc.h"
+#include "harness/util/scratch.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#define LISTS_FRESH_SECONDS (24 * 3600)
+#define FRESH_SECONDS (24 * 3600)
 /* A package that the lists lack is looked for in new ones, but not again and again. */
-#define LISTS_RETRY_SECONDS 60
-#define APT_TIMEOUT_SECONDS 3600
+#define RETRY_SECONDS 60
 #define META_DEPTH_MAX 8
 #define NAME_CHARACTERS "abcdefghijklmnopqrstuvwxyz0123456789+.-"
-
-/* The machine's hooks and extra indexes serve its own apt state, not ours. */
-static const char settings[] = "#clear APT::Update::Pre-Invoke;\n"
-			       "#clear APT::Update::Post-Invoke;\n"
-			       "#clear APT::Update::Post-Invoke-Success;\n"
-			       "#clear APT::Update::Post-Invoke-Stats;\n"
-			       "#clear APT::Architectures;\n"
-			       "#clear Acquire::IndexTargets::deb::Contents-deb;\n"
-			       "#clear Acquire::IndexTargets::deb::DEP-11;\n"
-			       "#clear Acquire::IndexTargets::deb::DEP-11-icons;\n"
-			       "#clear Acquire::IndexTargets::deb::DEP-11-icons-small;\n"
-			       "#clear Acquire::IndexTargets::deb::CNF;\n"
-			       "Acquire::Languages \"none\";\n"
-			       "Acquire::Retries \"1\";\n"
-			       "APT::Cmd::Pattern-Only \"true\";\n";
+#define VERSION_CHARACTERS NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ:~"
+#define GLOB_CHARACTERS "*?[]!"
 
 struct apt {
-	const char *arch; /* as Debian names it */
-	char *dir;
-	char *stamp; /* as old as the lists */
-	char *memo; /* holds what the wanted package last resolved to */
-	char *resolved; /* PACKAGE=VERSION of the package with the image */
-	struct strbuf complaints; /* from the last update */
-	struct progress *progress;
+	const struct kernel_spec *spec;
+	char *wanted; /* spec->apt without its suite */
+	struct apt_lists lists;
+	/*
+	 * Each as PACKAGE=VERSION: the kernel's package, then those that it is split into. Debian
+	 * has the image in linux-binary-*, the config in linux-base-* and the rest in
+	 * linux-modules-*.
+	 */
+	struct strvec parts;
+	struct strvec files; /* the downloaded parts; "" for one that is not needed */
 };
 
-bool apt_is_package(const char *text)
+bool apt_is_glob(const char *text)
 {
-	const char *end = text + strspn(text, NAME_CHARACTERS);
-
-	if (*end == '=' && end[1])
-		end += 1 + strspn(end + 1, NAME_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ:~");
-	return isalnum((unsigned char)*text) && !*end;
+	return strpbrk(text, GLOB_CHARACTERS);
 }
 
-static int run_apt(const struct apt *apt, const char *const *command, const char *dir,
-		   struct proc_io *io, struct error *err)
+static const char *suite_of(const struct kernel_spec *spec)
 {
-	struct proc_spec spec = { .dir = dir, .env = ARGV("LC_ALL=C"), .package = "apt" };
-	struct strvec argv = { 0 };
-	int result;
+	const char *slash = strchr(spec->apt, '/');
 
-	strvec_pushl(&argv, command[0], "-q", NULL);
-	strvec_pushf(&argv, "--config-file=%s/apt.conf", apt->dir);
-	strvec_pushf(&argv, "--option=APT::Architecture=%s", apt->arch);
-	strvec_pushf(&argv, "--option=APT::Architectures::=%s", apt->arch);
-	strvec_pushf(&argv, "--option=Dir::State=%s", apt->dir);
-	strvec_pushf(&argv, "--option=Dir::State::lists=%s/lists", apt->dir);
-	strvec_pushf(&argv, "--option=Dir::Cache=%s", apt->dir);
-	strvec_pushl(&argv, "--option=Dir::State::status=/dev/null",
-		     "--option=Dir::Cache::pkgcache=pkgcache.bin",
-		     "--option=Dir::Cache::srcpkgcache=", NULL);
-	while (*++command)
-		strvec_push(&argv, *command);
-	spec.argv = strvec_argv(&argv);
-	io->timeout_seconds = APT_TIMEOUT_SECONDS;
-	result = proc_run(&spec, io, err);
-	strvec_free(&argv);
-	return result;
+	return slash ? slash + 1 : spec->suite;
 }
 
-/* One source that is down must not stop us: its complaint counts only if the package is missing. */
-static int update(struct apt *apt, struct error *err)
+int apt_check(const struct kernel_spec *spec, struct error *err)
 {
-	struct proc_io io = { 0 };
-	int result;
+	const char *end = spec->apt + strspn(spec->apt, NAME_CHARACTERS GLOB_CHARACTERS);
+	const char *suite = suite_of(spec);
 
-	progress_status(apt->progress, "updating the %s package lists", apt->arch);
-	result = run_apt(apt, ARGV("apt-get", "update"), NULL, &io, err);
-	if (io.exit_code >= 0)
-		result = file_write(apt->stamp, "", 0, err);
-	strbuf_rtrim(&io.errors);
-	strbuf_truncate(&apt->complaints, 0);
-	if (io.errors.length)
-		strbuf_addf(&apt->complaints, "\napt-get update said:\n%s",
-			    proc_tail(io.errors.data, 5));
-	proc_io_free(&io);
-	return result;
+	if (*end == '=' && strspn(end + 1, VERSION_CHARACTERS) && !apt_is_glob(spec->apt))
+		end += 1 + strspn(end + 1, VERSION_CHARACTERS);
+	if (!isalnum((unsigned char)*spec->apt) || (*end && *end != '/'))
+		return error_set(err, "\"%s\" is not the name of a package", spec->apt);
+	if (*end && spec->suite)
+		return error_set(err, "\"%s\" names a suite already; remove suite", spec->apt);
+	if (suite && (!isalnum((unsigned char)*suite) || suite[strspn(suite, NAME_CHARACTERS)]))
+		return error_set(err, "\"%s\" is not the name of a suite, such as sid or trixie",
+				 suite);
+	return 0;
+}
+
+static const char *debian_arch(const char *package, const char *arch_key)
+{
+	enum arch arch = ARCH_HOST;
+
+	if (arch_key)
+		image_arch_parse(arch_key, &arch);
+	else if (strstr(package, "-arm64"))
+		arch = ARCH_ARM64;
+	else if (strstr(package, "-amd64"))
+		arch = ARCH_X86_64;
+	return arch == ARCH_ARM64 ? "arm64" : "amd64";
+}
+
+static int apt_open(struct apt *apt, const struct kernel_spec *spec, struct progress *progress,
+		    struct error *err)
+{
+	apt->spec = spec;
+	apt->wanted = xstrndup(spec->apt, strcspn(spec->apt, "/"));
+	if (apt_check(spec, err))
+		return -1;
+	return apt_lists_open(&apt->lists, debian_arch(apt->wanted, spec->arch), suite_of(spec),
+			      progress, err);
+}
+
+static void apt_close(struct apt *apt)
+{
+	free(apt->wanted);
+	apt_lists_close(&apt->lists);
+	strvec_free(&apt->parts);
+	strvec_free(&apt->files);
+}
+
+static double fresh_seconds(const struct apt *apt)
+{
+	return apt->spec->refresh ? RETRY_SECONDS : FRESH_SECONDS;
+}
+
+static int no_package(const struct apt *apt, struct error *err)
+{
+	const struct apt_lists *lists = &apt->lists;
+
+	return error_as(err, ERROR_BAD_KERNEL,
+			"this machine's apt sources have no package %s for %s%s%s; %s%s",
+			apt->wanted, lists->arch, lists->suite ? " in the suite " : "",
+			lists->suite ?: "",
+			lists->suite ? "check both names" :
+				       "\"apt-cache search linux-image\" lists kernels",
+			strbuf_text(&lists->complaints));
 }
 
 /* The value of @key in a package's description, or "". */
 static char *field(const char *description, const char *key)
 {
-	char *label = xasprintf("\n%s: ", key);
+	AUTO_FREE char *label = xasprintf("\n%s: ", key);
 	const char *line = strstr(description, label);
 	const char *value = line ? line + strlen(label) : "";
 
-	free(label);
 	return xstrndup(value, strcspn(value, "\n"));
 }
 
-/* The kernel package that a meta-package depends on, or NULL. */
-static char *kernel_dependency(const char *description)
+/* The first dependency that matches @glob, as PACKAGE or PACKAGE=VERSION, or NULL. */
+static char *dependency(const char *description, const char *glob)
 {
-	char *depends = field(description, "Depends");
-	struct strvec words = { 0 };
-	char *found = NULL;
+	AUTO_FREE char *depends = field(description, "Depends");
+	CLEANUP(strvec_free) struct strvec words = { 0 };
 
 	strvec_split(&words, depends, " ,|()");
-	for (size_t i = 0; i < words.count && !found; i++) {
-		const char *word = words.items[i];
-
-		if ((text_after(word, "linux-image-") || text_after(word, "linux-binary-")) &&
-		    apt_is_package(word))
-			found = xstrdup(word);
-		if (found && i + 2 < words.count && !strcmp(words.items[i + 1], "=")) {
-			free(found);
-			found = xasprintf("%s=%s", word, words.items[i + 2]);
-		}
+	for (size_t i = 0; i < words.count; i++) {
+		if (fnmatch(glob, words.items[i], 0))
+			continue;
+		if (i + 2 < words.count && !strcmp(words.items[i + 1], "="))
+			return xasprintf("%s=%s", words.items[i], words.items[i + 2]);
+		return xstrdup(words.items[i]);
 	}
-	strvec_free(&words);
-	free(depends);
-	return found;
-}
-
-/* Sets apt->resolved, which stays NULL if the lists lack the package. */
-static int resolve(struct apt *apt, const char *package, int depth, struct error *err)
-{
-	struct proc_io io = { 0 };
-	int result = run_apt(apt, ARGV("apt-cache", "show", "--no-all-versions", package), NULL,
-			     &io, err);
-	char *version = field(strbuf_text(&io.out), "Version");
-	char *next = kernel_dependency(strbuf_text(&io.out));
-
-	if (io.exit_code > 0)
-		result = 0;
-	if (!result && next && depth < META_DEPTH_MAX)
-		result = resolve(apt, next, depth + 1, err);
-	else if (!result && *version)
-		apt->resolved = xasprintf("%.*s=%s", (int)strcspn(package, "="), package, version);
-	free(next);
-	free(version);
-	proc_io_free(&io);
-	return result;
-}
-
-static int download(const char *dir, void *context, struct error *err)
-{
-	const struct apt *apt = context;
-	struct proc_io io = { 0 };
-	int result;
-
-	progress_note(apt->progress, "downloading %s", apt->resolved);
-	result = run_apt(apt, ARGV("apt-get", "download", apt->resolved), dir, &io, err);
-	proc_io_free(&io);
-	/* The archive may have moved on, so the next attempt starts with new lists. */
-	if (result && err->kind == ERROR_FAILED)
-		unlink(apt->stamp);
-	return result ? error_wrap(err, "cannot download %s", apt->resolved) : 0;
-}
-
-static char *entry_key(const struct apt *apt)
-{
-	return xasprintf("%s_%s", apt->resolved, apt->arch);
-}
-
-/* The folder with the package that the memo names, or NULL. */
-static char *recall(struct apt *apt)
-{
-	char *key;
-	char *dir;
-
-	apt->resolved = io_read_setting("%s", apt->memo);
-	if (!apt->resolved)
-		return NULL;
-	key = entry_key(apt);
-	dir = cache_find("packages", key);
-	free(key);
-	if (!dir) {
-		free(apt->resolved);
-		apt->resolved = NULL;
-	}
-	return dir;
-}
-
-static int look_up(struct apt *apt, const char *package, struct error *err)
-{
-	if (cache_age_seconds(apt->stamp) < LISTS_FRESH_SECONDS && resolve(apt, package, 0, err))
-		return -1;
-	if (apt->resolved || cache_age_seconds(apt->stamp) < LISTS_RETRY_SECONDS)
-		return 0;
-	return update(apt, err) ? -1 : resolve(apt, package, 0, err);
-}
-
-/* Gives the folder that holds the .deb, or NULL. */
-static char *fetch(struct apt *apt, const char *package, struct error *err)
-{
-	char *dir = cache_age_seconds(apt->memo) < LISTS_FRESH_SECONDS ? recall(apt) : NULL;
-	char *key;
-
-	if (dir || look_up(apt, package, err))
-		return dir;
-	if (!apt->resolved) {
-		/* A kernel that has left the archive may still be in the cache. */
-		dir = recall(apt);
-		if (!dir)
-			error_as(err, ERROR_BAD_KERNEL,
-				 "this machine's apt sources have no package %s for %s; "
-				 "\"apt-cache search linux-image\" lists kernels%s",
-				 package, apt->arch, strbuf_text(&apt->complaints));
-		return dir;
-	}
-	key = entry_key(apt);
-	dir = cache_get("packages", key, download, apt, err);
-	free(key);
-	if (!dir || !file_replace(apt->memo, apt->resolved, strlen(apt->resolved), err))
-		return dir;
-	free(dir);
 	return NULL;
 }
 
-/* Makes the private state and locks it. Returns the lock's descriptor, or -1. */
-static int open_state(struct apt *apt, const char *package, struct error *err)
+static char *describe(const struct apt *apt, const char *package, struct error *err)
 {
-	char *area = xasprintf("apt/%s", apt->arch);
-	char *name = path_component(package);
-	struct strvec paths = { 0 };
-	int lock_fd = -1;
-
-	apt->dir = dir_cache(area, err);
-	if (apt->dir) {
-		apt->stamp = path_join(apt->dir, "updated");
-		apt->memo = xasprintf("%s/resolved-%s", apt->dir, name);
-		strvec_pushf(&paths, "%s/perfcost.lock", apt->dir);
-		strvec_pushf(&paths, "%s/lists/partial", apt->dir);
-		strvec_pushf(&paths, "%s/apt.conf", apt->dir);
-		lock_fd = file_lock(paths.items[0], true, err);
-	}
-	if (lock_fd >= 0 && (dir_make(paths.items[1], err) ||
-			     file_write(paths.items[2], settings, strlen(settings), err))) {
-		close(lock_fd);
-		lock_fd = -1;
-	}
-	strvec_free(&paths);
-	free(name);
-	free(area);
-	return lock_fd;
+	return apt_lists_ask(&apt->lists, ARGV("show", "--no-all-versions", package), err);
 }
 
-static int load_download(struct kernel *kernel, const struct apt *apt, const char *dir,
-			 struct error *err)
+static bool add_part(struct apt *apt, const char *package, const char *description)
 {
-	struct strvec names = { 0 };
-	int result = dir_list(dir, &names, err);
+	AUTO_FREE char *version = field(description, "Version");
 
-	if (!result && !names.count) {
+	if (*version)
+		strvec_pushf(&apt->parts, "%.*s=%s", (int)strcspn(package, "="), package, version);
+	return *version;
+}
+
+/* Sets apt->parts, which stays empty if the lists lack one of them. */
+static int resolve(struct apt *apt, const char *package, int depth, struct error *err)
+{
+	static const char *const splits[] = { "linux-binary-[0-9]*", "linux-base-[0-9]*",
+					      "linux-modules-[0-9]*" };
+	AUTO_FREE char *description = describe(apt, package, err);
+	AUTO_FREE char *next = description ? dependency(description, "linux-image-*") : NULL;
+	bool whole;
+
+	if (!description)
+		return -1;
+	if (next && depth < META_DEPTH_MAX)
+		return resolve(apt, next, depth + 1, err);
+	whole = add_part(apt, package, description);
+	for (size_t i = 0; whole && i < ARRAY_SIZE(splits); i++) {
+		AUTO_FREE char *part = dependency(description, splits[i]);
+		AUTO_FREE char *about = part ? describe(apt, part, err) : NULL;
+
+		if (part && !about)
+			return -1;
+		whole = !part || add_part(apt, part, about);
+	}
+	if (!whole)
+		strvec_free(&apt->parts);
+	return 0;
+}
+
+/* The index of the part whose name starts with @prefix, or else 0. */
+static size_t find_part(const struct apt *apt, const char *prefix)
+{
+	for (size_t i = 0; i < apt->parts.count; i++) {
+		if (text_after(apt->parts.items[i], prefix))
+			return i;
+	}
+	return 0;
+}
+
+static size_t image_part(const struct apt *apt)
+{
+	return find_part(apt, "linux-binary-");
+}
+
+static bool is_needed(const struct apt *apt, size_t part)
+{
+	return kernel_spec_is_for_host(apt->spec) || part == image_part(apt) ||
+	       text_after(apt->parts.items[part], "linux-base-");
+}
+
+struct download {
+	const struct apt_lists *lists;
+	const char *package;
+};
+
+static int download(const char *dir, void *context, struct error *err)
+{
+	const struct download *what = context;
+
+	return apt_lists_download(what->lists, what->package, dir, err);
+}
+
+static int add_file(struct apt *apt, const char *package, bool may_download, struct error *err)
+{
+	AUTO_FREE char *key = xasprintf("%s_%s", package, apt->lists.arch);
+	struct download what = { &apt->lists, package };
+	AUTO_FREE char *dir = may_download ? cache_get("packages", key, download, &what, err) :
+					     cache_find("packages", key);
+	CLEANUP(strvec_free) struct strvec names = { 0 };
+
+	if (!dir || dir_list(dir, &names, err))
+		return -1;
+	if (!names.count) {
 		dir_remove(dir);
-		result = error_set(err, "apt-get downloaded nothing for %s", apt->resolved);
+		return error_set(err, "apt-get downloaded nothing for %s", package);
 	}
-	if (!result) {
-		char *path = path_join(dir, names.items[0]);
-
-		result = load_path(kernel, path, apt->progress, err);
-		free(path);
-	}
-	strvec_free(&names);
-	return result;
+	strvec_pushf(&apt->files, "%s/%s", dir, names.items[0]);
+	return 0;
 }
 
-static const char *debian_arch(const char *package, const enum arch *arch)
+static int add_files(struct apt *apt, bool may_download, struct error *err)
 {
-	enum arch chosen = ARCH_HOST;
-
-	if (arch)
-		chosen = *arch;
-	else if (strstr(package, "-arm64"))
-		chosen = ARCH_ARM64;
-	else if (strstr(package, "-amd64"))
-		chosen = ARCH_X86_64;
-	return chosen == ARCH_ARM64 ? "arm64" : "amd64";
+	for (size_t i = 0; i < apt->parts.count; i++) {
+		if (!is_needed(apt, i))
+			strvec_push(&apt->files, "");
+		else if (add_file(apt, apt->parts.items[i], may_download, err))
+			return -1;
+	}
+	return 0;
 }
 
-int apt_prepare(struct kernel *kernel, const char *package, const enum arch *arch,
-		struct progress *progress, struct error *err)
+/* Whether the cache still has the parts that the file @memo names. */
+static bool recall(struct apt *apt, const char *memo)
 {
-	struct apt apt = { .arch = debian_arch(package, arch), .progress = progress };
-	char *dir = NULL;
-	int result = -1;
-	int lock_fd;
+	AUTO_FREE char *parts = io_read_setting("%s", memo);
+	struct error ignored;
 
-	if (!apt_is_package(package))
-		return error_set(err, "\"%s\" is not the name of a package", package);
-	lock_fd = open_state(&apt, package, err);
-	if (lock_fd >= 0) {
-		dir = fetch(&apt, package, err);
-		close(lock_fd);
-	}
-	if (dir)
-		result = load_download(kernel, &apt, dir, err);
-	if (!result) {
-		size_t length = strcspn(apt.resolved, strchr(package, '=') ? "" : "=");
+	strvec_split(&apt->parts, parts ?: "", " ");
+	if (apt->parts.count && !add_files(apt, false, &ignored))
+		return true;
+	strvec_free(&apt->parts);
+	strvec_free(&apt->files);
+	return false;
+}
 
-		dict_setf(&kernel->env, ENV_SOURCE, "apt:%.*s", (int)length, apt.resolved);
-		if (strcmp(apt.arch, debian_arch(apt.resolved, NULL)))
-			dict_setf(&kernel->env, ENV_SOURCE, "apt:%.*s:%s", (int)length,
-				  apt.resolved, apt.arch);
+static int remember(const struct apt *apt, const char *memo, struct error *err)
+{
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
+
+	for (size_t i = 0; i < apt->parts.count; i++)
+		strbuf_addf(&text, "%s%s", i ? " " : "", apt->parts.items[i]);
+	return file_replace(memo, text.data, text.length, err);
+}
+
+static int look_up(struct apt *apt, double max_age_seconds, struct error *err)
+{
+	if (apt_lists_update(&apt->lists, max_age_seconds, err))
+		return -1;
+	return resolve(apt, apt->wanted, 0, err);
+}
+
+static int fetch(struct apt *apt, struct error *err)
+{
+	AUTO_FREE char *name = path_component(apt->wanted);
+	AUTO_FREE char *memo = xasprintf("%s/resolved-%s", apt->lists.dir, name);
+
+	if (cache_age_seconds(memo) < fresh_seconds(apt) && recall(apt, memo))
+		return 0;
+	if (look_up(apt, fresh_seconds(apt), err) ||
+	    (!apt->parts.count && look_up(apt, RETRY_SECONDS, err)))
+		return -1;
+	/* A kernel that has left the archive may still be in the cache. */
+	if (!apt->parts.count)
+		return recall(apt, memo) ? 0 : no_package(apt, err);
+	return add_files(apt, true, err) ? -1 : remember(apt, memo, err);
+}
+
+/* Names the kernel's own package, since a meta-package moves on. */
+static void note_source(struct dict *env, const struct apt *apt)
+{
+	const char *package = apt->parts.items[0];
+	const char *suite = apt->lists.suite;
+	bool odd_arch = strcmp(apt->lists.arch, debian_arch(package, NULL));
+	int length = (int)strcspn(package, strchr(apt->wanted, '=') ? "" : "=");
+
+	dict_setf(env, ENV_SOURCE, "apt:%.*s%s%s%s%s", length, package, suite ? "/" : "",
+		  suite ?: "", odd_arch ? ":" : "", odd_arch ? apt->lists.arch : "");
+}
+
+int apt_prepare(struct kernel *kernel, const struct kernel_spec *spec, struct progress *progress,
+		struct error *err)
+{
+	CLEANUP(apt_close) struct apt apt = { 0 };
+	size_t base;
+
+	if (apt_is_glob(spec->apt))
+		return error_set(err,
+				 "\"%s\" stands for several kernels, and one is wanted here; "
+				 "name a single package",
+				 spec->apt);
+	if (apt_open(&apt, spec, progress, err) || fetch(&apt, err))
+		return -1;
+	note_source(&kernel->env, &apt);
+	apt_lists_close(&apt.lists);
+	if (load_path(kernel, apt.files.items[image_part(&apt)], progress, err))
+		return -1;
+	for (size_t i = 0; i < apt.files.count; i++) {
+		if (i != image_part(&apt) && *apt.files.items[i])
+			strvec_push(&kernel->packages, apt.files.items[i]);
 	}
-	free(dir);
-	free(apt.dir);
-	free(apt.stamp);
-	free(apt.memo);
-	free(apt.resolved);
-	strbuf_free(&apt.complaints);
-	return result;
+	base = find_part(&apt, "linux-base-");
+	return base ? load_package_config(kernel, apt.files.items[base], err) : 0;
+}
+
+/* Debug symbols are no kernel, and the unsigned twin of a kernel is the same one. */
+static bool matches(const char *glob, const char *name)
+{
+	return !fnmatch(glob, name, 0) && !strstr(name, "-dbg") && !strstr(name, "-template") &&
+	       !strstr(name, "-unsigned") == !strstr(glob, "-unsigned");
+}
+
+static int by_version(const void *a, const void *b)
+{
+	return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
+static int list_matches(struct apt *apt, double max_age_seconds, struct strvec *packages,
+			struct error *err)
+{
+	CLEANUP(strvec_free) struct strvec names = { 0 };
+	AUTO_FREE char *all = NULL;
+
+	if (apt_lists_update(&apt->lists, max_age_seconds, err))
+		return -1;
+	all = apt_lists_ask(&apt->lists, ARGV("pkgnames", "linux-image-"), err);
+	if (!all)
+		return -1;
+	strvec_split(&names, all, "\n");
+	if (names.count)
+		qsort(names.items, names.count, sizeof(*names.items), by_version);
+	for (size_t i = 0; i < names.count; i++) {
+		if (matches(apt->wanted, names.items[i]))
+			strvec_pushf(packages, "%s%s", names.items[i],
+				     apt->spec->apt + strlen(apt->wanted));
+	}
+	return 0;
+}
+
+int apt_match(const struct kernel_spec *spec, struct strvec *packages, struct progress *progress,
+	      struct error *err)
+{
+	CLEANUP(apt_close) struct apt apt = { 0 };
+
+	if (apt_open(&apt, spec, progress, err) ||
+	    list_matches(&apt, fresh_seconds(&apt), packages, err) ||
+	    (!packages->count && list_matches(&apt, RETRY_SECONDS, packages, err)))
+		return -1;
+	return packages->count ? 0 : no_package(&apt, err);
 }

@@ -80,7 +80,7 @@ static int read_files(struct archive *tar, struct strbuf *image, struct strbuf *
 		      struct error *err)
 {
 	/* Stopping early spares decompressing the modules, which are most of a package. */
-	while (!image->length || !config->length) {
+	while ((image && !image->length) || !config->length) {
 		struct archive_entry *entry;
 		int status = archive_read_next_header(tar, &entry);
 
@@ -90,14 +90,14 @@ static int read_files(struct archive *tar, struct strbuf *image, struct strbuf *
 			return damaged(tar, err);
 		if (interrupt_check(err))
 			return -1;
-		if (!image->length && is_kernel_file(entry, "vmlinuz") &&
+		if (image && !image->length && is_kernel_file(entry, "vmlinuz") &&
 		    read_entry(tar, image, err))
 			return -1;
 		if (!config->length && is_kernel_file(entry, "config") &&
 		    read_entry(tar, config, err))
 			return -1;
 	}
-	if (!image->length)
+	if (image && !image->length)
 		return error_as(err, ERROR_BAD_KERNEL,
 				"the package holds no kernel (no /boot/vmlinuz-*); "
 				"give a versioned linux-image package");

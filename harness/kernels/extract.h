@@ -8,7 +8,7 @@
 /* Appends the contents of a stream in any compression that kernels use. */
 int extract_stream(const void *data, size_t length, struct strbuf *out, struct error *err);
 
-/* Appends a package's kernel image, and its config if it has one. */
+/* Appends a package's kernel image, unless @image is NULL, and its config if it has one. */
 int extract_deb(const void *data, size_t length, struct strbuf *image, struct strbuf *config,
 		struct error *err);
 

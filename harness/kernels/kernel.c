@@ -13,6 +13,12 @@ bool kernel_pmu_is_known(const char *name)
 	return !strcmp(name, "intel") || !strcmp(name, "amd") || !strcmp(name, "none");
 }
 
+bool kernel_spec_is_for_host(const struct kernel_spec *spec)
+{
+	return spec->target && strcmp(spec->target, "exact") && strcmp(spec->target, "kvm") &&
+	       strcmp(spec->target, "native");
+}
+
 int kernel_prepare(struct kernel *kernel, const struct kernel_spec *spec, struct progress *progress,
 		   struct error *err)
 {
@@ -24,7 +30,7 @@ int kernel_prepare(struct kernel *kernel, const struct kernel_spec *spec, struct
 		return error_set(err, "unknown architecture \"%s\"; use x86_64 or arm64",
 				 spec->arch);
 	if (spec->apt) {
-		result = apt_prepare(kernel, spec->apt, spec->arch ? &arch : NULL, progress, err);
+		result = apt_prepare(kernel, spec, progress, err);
 	} else if (spec->git) {
 		result = build_prepare(kernel, spec, arch, progress, err);
 	} else if (spec->image) {

@@ -5,12 +5,13 @@
 #include "common/arch.h"
 #include "common/dict.h"
 #include "common/error.h"
+#include "common/strbuf.h"
 #include "harness/util/progress.h"
 
 /* A "kernel" section. It borrows its strings; what is not set is NULL. Paths are absolute. */
 struct kernel_spec {
 	const char *name;
-	const char *image; /* bzImage, vmlinux, Image(.gz), .deb or build directory */
+	const char *image; /* a kernel file, a package or a build directory */
 	const char *apt;
 	const char *suite; /* of the archive that @apt is in; NULL: this machine's own */
 	const char *git;
@@ -21,6 +22,7 @@ struct kernel_spec {
 	const char *append;
 	const char *target; /* NULL: "native" without a source, "exact" with one */
 	const char *pmu; /* the x86 exact guest's: "intel", "amd" or "none"; NULL: the default */
+	bool refresh; /* look for news in the archive now, not only once a day */
 };
 
 /* Whether @name is a value for kernel_spec.pmu. */
@@ -32,13 +34,17 @@ static inline bool kernel_spec_has_source(const struct kernel_spec *spec)
 	return spec->image || spec->apt || spec->git;
 }
 
+/* A lab host needs a boot image and all of a split package. A guest needs neither. */
+bool kernel_spec_is_for_host(const struct kernel_spec *spec);
+
 /* Owns everything in it. Its files stay valid while other kernels are prepared. */
 struct kernel {
 	enum arch arch;
 	char *image; /* what a boot loader takes: bzImage or Image; NULL for a lone x86 vmlinux */
 	char *unpacked; /* the uncompressed kernel: an ELF file on x86-64, an Image on arm64 */
 	char *vmlinux; /* an ELF file with a symbol table, or NULL */
-	char *package; /* the .deb that it came from, or NULL */
+	struct strvec
+		packages; /* the one that it came from, if any, then the rest of a split one */
 	char *config; /* its .config, or NULL if that is not known */
 	/* ENV_RELEASE, _IDENTITY, _ARCH, _SOURCE, _COMPILER, _CONFIG_HASH, _GIT, _COMMIT*. */
 	struct dict env;

@@ -183,7 +183,7 @@ static int load_file(struct kernel *kernel, const char *path, struct error *err)
 	int result = map(&file, path, err);
 
 	if (!result && file.image.format == IMAGE_DEB)
-		kernel->package = xstrdup(path);
+		strvec_push(&kernel->packages, path);
 	if (!result && file.image.has_symbols)
 		kernel->vmlinux = xstrdup(path);
 	/* With debug information this can be a gigabyte, and it boots where it is. */
@@ -268,12 +268,36 @@ int load_path(struct kernel *kernel, const char *path, struct progress *progress
 	return load_file(kernel, path, err);
 }
 
+static int fill_config(const char *dir, void *context, struct error *err)
+{
+	CLEANUP(strbuf_free) struct strbuf config = { 0 };
+	const struct mapping *file = context;
+
+	if (extract_deb(file->data, file->length, NULL, &config, err))
+		return -1;
+	return config.length ? put(dir, ENTRY_CONFIG, config.data, config.length, err) : 0;
+}
+
+int load_package_config(struct kernel *kernel, const char *path, struct error *err)
+{
+	CLEANUP(unmap) struct mapping file = { 0 };
+	AUTO_FREE char *dir = NULL;
+
+	if (!map(&file, path, err))
+		dir = cache_get("configs", hash_bytes(file.data, file.length).hex, fill_config,
+				&file, err);
+	if (!dir)
+		return error_wrap(err, "%s", path);
+	load_note_config(kernel, dir, ENTRY_CONFIG);
+	return 0;
+}
+
 void kernel_free(struct kernel *kernel)
 {
 	free(kernel->image);
 	free(kernel->unpacked);
 	free(kernel->vmlinux);
-	free(kernel->package);
+	strvec_free(&kernel->packages);
 	free(kernel->config);
 	dict_free(&kernel->env);
 	*kernel = (struct kernel){ 0 };

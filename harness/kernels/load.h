@@ -11,6 +11,9 @@ int load_path(struct kernel *kernel, const char *path, struct progress *progress
 /* Sets kernel->config and ENV_CONFIG_HASH from the file @name in @dir, if there is one. */
 void load_note_config(struct kernel *kernel, const char *dir, const char *name);
 
+/* The same from the package at @path, which need hold no kernel. */
+int load_package_config(struct kernel *kernel, const char *path, struct error *err);
+
 /* Where a build leaves the image that a boot loader takes. */
 static inline const char *load_boot_image(enum arch arch)
 {
