@@ -1,6 +1,7 @@
 #include "harness/command.h"
 
 #include "common/text.h"
+#include "harness/cmd/shared.h"
 #include "harness/config/config.h"
 
 #include <stdlib.h>
@@ -8,8 +9,7 @@
 static const char *config_path;
 
 static const struct option_spec options[] = {
-	OPT("config", OPTION_TEXT, &config_path, "FILE",
-	    "where kernels are named (default: " DEFAULT_CONFIG ")"),
+	OPT_CONFIG(&config_path),
 	{ 0 },
 };
 
