@@ -7,13 +7,13 @@
 
 #include "common/arch.h"
 #include "common/error.h"
-#include "common/strbuf.h"
 #include "harness/kernels/kernel.h"
 
 /* It reaches to the next one. Of several names for one address, the plainest is kept. */
 struct function {
 	uint64_t address;
-	char *name;
+	char *name; /* as in the source: "f" for the compiler's f.isra.0 */
+	bool fragment; /* the compiler split it off the function of that name, as f.cold */
 	const unsigned char *bytes;
 	size_t size;
 };
@@ -23,7 +23,7 @@ struct code {
 	enum arch arch;
 	struct function *functions; /* by address */
 	size_t count;
-	struct strbuf image;
+	struct Elf *image;
 };
 
 /*
