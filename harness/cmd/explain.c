@@ -36,7 +36,7 @@ static const struct option_spec options[] = {
 
 static const struct format {
 	const char *name;
-	void (*render)(const struct profile *before, const struct profile *after,
+	void (*render)(const struct breakdown *before, const struct breakdown *after,
 		       struct strbuf *out);
 	bool for_people;
 } formats[] = {
@@ -93,8 +93,8 @@ static int open_testbeds(struct session *session, const struct strvec *operands,
 	return 0;
 }
 
-static void add_heading(const char *name, const struct profile *before, const struct profile *after,
-			struct strbuf *out)
+static void add_heading(const char *name, const struct breakdown *before,
+			const struct breakdown *after, struct strbuf *out)
 {
 	char *old_name = text_printable(before->kernel);
 	char *new_name = text_printable(after ? after->kernel : "");
@@ -110,8 +110,8 @@ static void add_heading(const char *name, const struct profile *before, const st
 
 static void print(const struct session *session, bool both, struct progress *progress)
 {
-	const struct profile *before = &session->difference.before;
-	const struct profile *after = both ? &session->difference.after : NULL;
+	const struct breakdown *before = &session->difference.before;
+	const struct breakdown *after = both ? &session->difference.after : NULL;
 	const struct format *format = formats;
 	struct strbuf notes = { 0 };
 	struct strbuf out = { 0 };

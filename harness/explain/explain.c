@@ -27,7 +27,7 @@ static int check_request(const struct testbed *testbed, const struct explain_req
 }
 
 int explain_profile(const struct testbed *testbed, const struct explain_request *request,
-		    struct profile *profile, struct error *err)
+		    struct breakdown *profile, struct error *err)
 {
 	const char *identity = dict_get(&testbed->kernel.env, ENV_IDENTITY);
 	struct plan plan = { 0 };
@@ -86,8 +86,8 @@ int explain_difference(const struct testbed *before, const struct testbed *after
 
 void difference_free(struct difference *difference)
 {
-	profile_free(&difference->before);
-	profile_free(&difference->after);
+	breakdown_free(&difference->before);
+	breakdown_free(&difference->after);
 }
 
 void difference_format(const struct difference *difference, struct strbuf *out)

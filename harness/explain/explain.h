@@ -2,7 +2,7 @@
 #ifndef HARNESS_EXPLAIN_EXPLAIN_H
 #define HARNESS_EXPLAIN_EXPLAIN_H
 
-#include "harness/explain/profile.h"
+#include "harness/explain/breakdown.h"
 #include "harness/sweep/testbed.h"
 
 /* It borrows everything. Only @case_name is needed. */
@@ -18,12 +18,12 @@ struct explain_request {
  * is always sampled on its target. The caller frees @profile, after a failure too.
  */
 int explain_profile(const struct testbed *testbed, const struct explain_request *request,
-		    struct profile *profile, struct error *err);
+		    struct breakdown *profile, struct error *err);
 
 /* Starts zeroed. */
 struct difference {
-	struct profile before;
-	struct profile after;
+	struct breakdown before;
+	struct breakdown after;
 };
 
 /* The caller frees @difference, after a failure too. */

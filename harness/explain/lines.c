@@ -75,7 +75,7 @@ static const char *shorten(char *place)
 	return start ? start : place;
 }
 
-int lines_add_trace(struct profile *profile, const struct kernel *kernel,
+int lines_add_trace(struct breakdown *profile, const struct kernel *kernel,
 		    const struct addresses *trace, struct symbols *symbols, struct error *err)
 {
 	struct addresses unique = { 0 };

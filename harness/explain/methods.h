@@ -6,8 +6,8 @@
 
 /* @plan holds the case and its event sets. */
 int stepping_profile(const struct testbed *testbed, struct plan *plan, bool lines,
-		     struct profile *profile, struct error *err);
-int sampling_profile(const struct testbed *testbed, struct plan *plan, struct profile *profile,
+		     struct breakdown *profile, struct error *err);
+int sampling_profile(const struct testbed *testbed, struct plan *plan, struct breakdown *profile,
 		     struct error *err);
 
 #endif

@@ -14,8 +14,8 @@
 
 /* A table on its way. Figures come first, so that a long name cannot push them out of line. */
 struct sheet {
-	const struct profile *before;
-	const struct profile *after;
+	const struct breakdown *before;
+	const struct breakdown *after;
 	struct table table;
 	bool calls;
 };
@@ -51,8 +51,8 @@ static struct tally_pair *sorted_pairs(const struct tally *before, const struct 
 	return pairs;
 }
 
-static struct sheet sheet_open(const struct profile *before, const struct profile *after,
-			       bool calls, const char *subject)
+static struct sheet sheet_open(const struct breakdown *before, const struct breakdown *after,
+			       bool calls, const char *heading)
 {
 	struct sheet sheet = { before, after, .calls = calls && before->stepped };
 
@@ -62,7 +62,7 @@ static struct sheet sheet_open(const struct profile *before, const struct profil
 		table_column(&sheet.table, "change", ALIGN_RIGHT);
 	if (sheet.calls)
 		table_column(&sheet.table, "calls", ALIGN_RIGHT);
-	table_column(&sheet.table, subject, ALIGN_LEFT);
+	table_column(&sheet.table, heading, ALIGN_LEFT);
 	return sheet;
 }
 
@@ -169,7 +169,7 @@ static void add_rows(struct sheet *sheet, const struct tally *before, const stru
 	free(pairs);
 }
 
-void render_table(const struct profile *before, const struct profile *after, struct strbuf *out)
+void render_table(const struct breakdown *before, const struct breakdown *after, struct strbuf *out)
 {
 	struct sheet sheet = sheet_open(before, after, true, "function");
 
@@ -179,7 +179,7 @@ void render_table(const struct profile *before, const struct profile *after, str
 	sheet_close_narrow(&sheet, out);
 }
 
-void render_lines(const struct profile *before, const struct profile *after, struct strbuf *out)
+void render_lines(const struct breakdown *before, const struct breakdown *after, struct strbuf *out)
 {
 	struct sheet sheet = sheet_open(before, after, false, "function and line");
 
@@ -269,7 +269,7 @@ static void add_branches(struct sheet *sheet, const struct tally_pair *pairs, si
 	free(branches);
 }
 
-void render_tree(const struct profile *before, const struct profile *after, struct strbuf *out)
+void render_tree(const struct breakdown *before, const struct breakdown *after, struct strbuf *out)
 {
 	struct sheet sheet = sheet_open(before, after, true, "function, with its callees");
 	struct tally inclusive[2] = { 0 };
@@ -287,7 +287,7 @@ void render_tree(const struct profile *before, const struct profile *after, stru
 	tally_free(&inclusive[1]);
 }
 
-void render_csv(const struct profile *before, const struct profile *after, struct strbuf *out)
+void render_csv(const struct breakdown *before, const struct breakdown *after, struct strbuf *out)
 {
 	int decimals = before->stepped ? 0 : 3;
 	size_t count;
@@ -312,7 +312,8 @@ void render_csv(const struct profile *before, const struct profile *after, struc
 	free(pairs);
 }
 
-void render_folded(const struct profile *before, const struct profile *after, struct strbuf *out)
+void render_folded(const struct breakdown *before, const struct breakdown *after,
+		   struct strbuf *out)
 {
 	int decimals = before->stepped ? 0 : 3;
 	size_t count;
@@ -347,7 +348,7 @@ static void add_paragraph(struct strbuf *out, const char *text)
 	strvec_free(&words);
 }
 
-void render_notes(const struct profile *before, const struct profile *after, struct strbuf *out)
+void render_notes(const struct breakdown *before, const struct breakdown *after, struct strbuf *out)
 {
 	for (size_t i = 0; i < before->notes.count; i++)
 		add_paragraph(out, before->notes.items[i]);

@@ -2,19 +2,23 @@
 #ifndef HARNESS_EXPLAIN_RENDER_H
 #define HARNESS_EXPLAIN_RENDER_H
 
-#include "harness/explain/profile.h"
+#include "harness/explain/breakdown.h"
 
 /* By function, dearest or most changed first. What did not change is folded into one row. */
-void render_table(const struct profile *before, const struct profile *after, struct strbuf *out);
+void render_table(const struct breakdown *before, const struct breakdown *after,
+		  struct strbuf *out);
 /* The same by source line; of two kernels, only in the functions that changed. */
-void render_lines(const struct profile *before, const struct profile *after, struct strbuf *out);
+void render_lines(const struct breakdown *before, const struct breakdown *after,
+		  struct strbuf *out);
 /* Callees under callers, in the order first reached; of two kernels, only the paths to changes. */
-void render_tree(const struct profile *before, const struct profile *after, struct strbuf *out);
+void render_tree(const struct breakdown *before, const struct breakdown *after, struct strbuf *out);
 /* Every function, and no total. */
-void render_csv(const struct profile *before, const struct profile *after, struct strbuf *out);
+void render_csv(const struct breakdown *before, const struct breakdown *after, struct strbuf *out);
 /* "outer;inner COST [COST]", as flamegraph.pl reads it. */
-void render_folded(const struct profile *before, const struct profile *after, struct strbuf *out);
+void render_folded(const struct breakdown *before, const struct breakdown *after,
+		   struct strbuf *out);
 /* Each note once, as a wrapped paragraph after a blank line. */
-void render_notes(const struct profile *before, const struct profile *after, struct strbuf *out);
+void render_notes(const struct breakdown *before, const struct breakdown *after,
+		  struct strbuf *out);
 
 #endif

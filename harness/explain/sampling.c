@@ -47,7 +47,7 @@ static int take_record(void *context, const struct strvec *record, struct error 
 	return 0;
 }
 
-static void add_notes(const struct sampling *sampling, struct profile *profile)
+static void add_notes(const struct sampling *sampling, struct breakdown *profile)
 {
 	strvec_pushf(
 		&profile->notes,
@@ -67,7 +67,7 @@ static void add_notes(const struct sampling *sampling, struct profile *profile)
 			     profile->kernel, (unsigned long long)sampling->lost);
 }
 
-int sampling_profile(const struct testbed *testbed, struct plan *plan, struct profile *profile,
+int sampling_profile(const struct testbed *testbed, struct plan *plan, struct breakdown *profile,
 		     struct error *err)
 {
 	struct sampling sampling = { 0 };
@@ -82,9 +82,9 @@ int sampling_profile(const struct testbed *testbed, struct plan *plan, struct pr
 		struct sample *sample = &sampling.samples[i];
 
 		if (!result)
-			profile_add_sample(profile, &sample->chain,
-					   sample->weight / (double)sampling.passes,
-					   &sampling.symbols);
+			breakdown_add_sample(profile, &sample->chain,
+					     sample->weight / (double)sampling.passes,
+					     &sampling.symbols);
 		addresses_free(&sample->chain);
 	}
 	profile->unit = sampling.pmu ? "cycles" : "ns";

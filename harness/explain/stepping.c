@@ -65,7 +65,7 @@ static int visit_guest(const struct testbed *testbed, struct plan *plan, struct 
 }
 
 /* The rows must add up to what the guest's own clock gave. Where they cannot, say so. */
-static void reconcile(const struct stepping *stepping, struct profile *profile)
+static void reconcile(const struct stepping *stepping, struct breakdown *profile)
 {
 	if (profile->total != stepping->traced) {
 		strvec_pushf(
@@ -73,7 +73,7 @@ static void reconcile(const struct stepping *stepping, struct profile *profile)
 			"On %s, %.0f instructions were stepped but the guest's clock counted %.0f. The row " ROW_NOT_STEPPED
 			" holds the rest.",
 			profile->kernel, profile->total, stepping->traced);
-		profile_add_other(profile, ROW_NOT_STEPPED, stepping->traced - profile->total);
+		breakdown_add_other(profile, ROW_NOT_STEPPED, stepping->traced - profile->total);
 	}
 	if (!stepping->steady || stepping->traced != stepping->measured)
 		strvec_pushf(
@@ -83,7 +83,7 @@ static void reconcile(const struct stepping *stepping, struct profile *profile)
 }
 
 int stepping_profile(const struct testbed *testbed, struct plan *plan, bool lines,
-		     struct profile *profile, struct error *err)
+		     struct breakdown *profile, struct error *err)
 {
 	const struct kernel *kernel = &testbed->kernel;
 	struct stepping stepping = { 0 };
@@ -95,11 +95,11 @@ int stepping_profile(const struct testbed *testbed, struct plan *plan, bool line
 	if (!result)
 		result = visit_guest(testbed, plan, &stepping, err);
 	if (!result)
-		profile_drop_faults(&stepping.trace, &stepping.symbols);
+		breakdown_drop_faults(&stepping.trace, &stepping.symbols);
 	if (!result && lines)
 		result = lines_add_trace(profile, kernel, &stepping.trace, &stepping.symbols, err);
 	if (!result) {
-		profile_add_trace(profile, &stepping.trace, &stepping.symbols);
+		breakdown_add_trace(profile, &stepping.trace, &stepping.symbols);
 		reconcile(&stepping, profile);
 	}
 	addresses_free(&stepping.trace);

@@ -33,7 +33,7 @@ static void a_vmlinux_gives_names_and_lines(void **state)
 	const struct addresses trace = { steps, ARRAY_SIZE(steps) };
 	const struct kernel kernel = { ARCH_HOST, .vmlinux = "vmlinux" };
 	struct symbols symbols = { 0 };
-	struct profile profile = { 0 };
+	struct breakdown profile = { 0 };
 	struct error err;
 
 	link_vmlinux("-g0");
@@ -46,7 +46,7 @@ static void a_vmlinux_gives_names_and_lines(void **state)
 	assert_string_equal(profile.lines.rows[0]->name, SYMBOL_USER);
 	assert_string_equal(profile.lines.rows[2]->name, "enable kernel/events/core.s:4");
 	assert_int_equal(profile.lines.rows[2]->cost, 2);
-	profile_free(&profile);
+	breakdown_free(&profile);
 	symbols_free(&symbols);
 }
 

@@ -14,7 +14,7 @@ enum {
 	LONG = 0x600
 };
 
-typedef void (*renderer)(const struct profile *before, const struct profile *after,
+typedef void (*renderer)(const struct breakdown *before, const struct breakdown *after,
 			 struct strbuf *out);
 
 static struct symbols symbols;
@@ -38,16 +38,16 @@ static int free_symbols(void **state)
 	return 0;
 }
 
-#define TRACE(into, ...)                                                                   \
-	do {                                                                               \
-		uint64_t items_[] = { __VA_ARGS__ };                                       \
-		*(into) = (struct profile){ .unit = "insns", .stepped = true };            \
-		profile_add_trace(into, &(struct addresses){ items_, ARRAY_SIZE(items_) }, \
-				  &symbols);                                               \
+#define TRACE(into, ...)                                                                     \
+	do {                                                                                 \
+		uint64_t items_[] = { __VA_ARGS__ };                                         \
+		*(into) = (struct breakdown){ .unit = "insns", .stepped = true };            \
+		breakdown_add_trace(into, &(struct addresses){ items_, ARRAY_SIZE(items_) }, \
+				    &symbols);                                               \
 	} while (0)
 
-static void assert_rendered(renderer render, const struct profile *before,
-			    const struct profile *after, const char *expected)
+static void assert_rendered(renderer render, const struct breakdown *before,
+			    const struct breakdown *after, const char *expected)
 {
 	struct strbuf out = { 0 };
 
@@ -58,7 +58,7 @@ static void assert_rendered(renderer render, const struct profile *before,
 
 static void calls_returns_fragments_and_thunks_are_told_from_addresses(void **state)
 {
-	struct profile profile;
+	struct breakdown profile;
 
 	TRACE(&profile, USER, K + ENTRY, K + IOCTL, K + PART, K + THUNK, K + LOCK, K + LOCK,
 	      K + PART + 5, K + LOCK, K + ENTRY + 5, USER + 2, VDSO, USER + 4);
@@ -72,13 +72,13 @@ static void calls_returns_fragments_and_thunks_are_told_from_addresses(void **st
 	assert_int_equal(profile.total, 13);
 	assert_int_equal(tally_find(&profile.functions, "ioctl")->calls, 1);
 	assert_int_equal(tally_find(&profile.functions, "lock")->calls, 2);
-	profile_free(&profile);
+	breakdown_free(&profile);
 }
 
 static void a_difference_leads_with_the_change_and_folds_the_rest(void **state)
 {
-	struct profile before;
-	struct profile after;
+	struct breakdown before;
+	struct breakdown after;
 
 	TRACE(&before, USER, K + ENTRY, K + LOCK, K + ENTRY + 5, K + IOCTL, K + IOCTL + 1);
 	TRACE(&after, USER, K + ENTRY, K + LOCK, K + ENTRY + 5, K + IOCTL, K + LONG, K + LONG + 1);
@@ -96,21 +96,21 @@ static void a_difference_leads_with_the_change_and_folds_the_rest(void **state)
 		"  5    6      +1      1    entry_SYSCALL_64\n"
 		"  2    3      +1      1      ioctl\n"
 		"  0    2      +2   0->1        a_function_whose_name_is_so_long_that_it_cannot_fit_on_the_line_of_a_mail\n");
-	profile_free(&before);
-	profile_free(&after);
+	breakdown_free(&before);
+	breakdown_free(&after);
 }
 
 static void samples_count_by_their_weight(void **state)
 {
-	struct profile profile = { .unit = "cycles" };
+	struct breakdown profile = { .unit = "cycles" };
 	uint64_t in_lock[] = { K + LOCK + 1, K + IOCTL + 1 };
 	uint64_t in_ioctl[] = { K + IOCTL + 9 };
 
 	for (int i = 0; i < 10; i++)
-		profile_add_sample(&profile, &(struct addresses){ in_ioctl, 1 }, 1, &symbols);
-	profile_add_sample(&profile, &(struct addresses){ in_lock, 2 }, 90, &symbols);
+		breakdown_add_sample(&profile, &(struct addresses){ in_ioctl, 1 }, 1, &symbols);
+	breakdown_add_sample(&profile, &(struct addresses){ in_lock, 2 }, 90, &symbols);
 	assert_rendered(render_csv, &profile, NULL, "function,cost\nlock,90.000\nioctl,10.000\n");
-	profile_free(&profile);
+	breakdown_free(&profile);
 }
 
 int main(void)

@@ -1,6 +1,6 @@
 /* Where one call of a case spends its cost, on one kernel. */
-#ifndef HARNESS_EXPLAIN_PROFILE_H
-#define HARNESS_EXPLAIN_PROFILE_H
+#ifndef HARNESS_EXPLAIN_BREAKDOWN_H
+#define HARNESS_EXPLAIN_BREAKDOWN_H
 
 #include "common/address.h"
 #include "harness/explain/symbols.h"
@@ -9,7 +9,7 @@
 #define STACK_SEPARATOR ';'
 
 /* Starts zeroed; owns everything in it. Each tally adds up to @total. */
-struct profile {
+struct breakdown {
 	char *kernel; /* its name */
 	char *identity; /* ENV_IDENTITY, or NULL */
 	char *append; /* the kernel arguments that were added, or NULL */
@@ -23,15 +23,15 @@ struct profile {
 };
 
 /* Removes each instruction that faulted. It runs again, and the guest's clock counts it once. */
-void profile_drop_faults(struct addresses *trace, struct symbols *symbols);
+void breakdown_drop_faults(struct addresses *trace, struct symbols *symbols);
 /* Adds the instructions of @trace, in the order executed, and works out who called whom. */
-void profile_add_trace(struct profile *profile, const struct addresses *trace,
-		       struct symbols *symbols);
+void breakdown_add_trace(struct breakdown *profile, const struct addresses *trace,
+			 struct symbols *symbols);
 /* Adds one sample, whose call chain starts at the innermost frame. */
-void profile_add_sample(struct profile *profile, const struct addresses *chain, double cost,
-			struct symbols *symbols);
+void breakdown_add_sample(struct breakdown *profile, const struct addresses *chain, double cost,
+			  struct symbols *symbols);
 /* Adds a cost that belongs to no function, under a name in brackets. */
-void profile_add_other(struct profile *profile, const char *name, double cost);
-void profile_free(struct profile *profile);
+void breakdown_add_other(struct breakdown *profile, const char *name, double cost);
+void breakdown_free(struct breakdown *profile);
 
 #endif

@@ -1,4 +1,4 @@
-#include "harness/explain/profile.h"
+#include "harness/explain/breakdown.h"
 
 #include "common/text.h"
 
@@ -14,7 +14,7 @@ struct frame {
 };
 
 struct walk {
-	struct profile *profile;
+	struct breakdown *profile;
 	struct frame frames[DEPTH_MAX];
 	size_t depth;
 };
@@ -105,7 +105,7 @@ static bool has_faulted(const struct addresses *trace, size_t index, struct symb
 	return !strcmp(next, "vectors") && (address_in_kernel(address) || is_retried(trace, index));
 }
 
-void profile_drop_faults(struct addresses *trace, struct symbols *symbols)
+void breakdown_drop_faults(struct addresses *trace, struct symbols *symbols)
 {
 	size_t kept = 0;
 
@@ -121,8 +121,8 @@ void profile_drop_faults(struct addresses *trace, struct symbols *symbols)
  * reaching the middle of a function on the stack is a return. That holds through tail
  * calls, retpolines and return thunks, which watching the stack pointer does not.
  */
-void profile_add_trace(struct profile *profile, const struct addresses *trace,
-		       struct symbols *symbols)
+void breakdown_add_trace(struct breakdown *profile, const struct addresses *trace,
+			 struct symbols *symbols)
 {
 	struct walk walk = { .profile = profile };
 
@@ -139,8 +139,8 @@ void profile_add_trace(struct profile *profile, const struct addresses *trace,
 	}
 }
 
-void profile_add_sample(struct profile *profile, const struct addresses *chain, double cost,
-			struct symbols *symbols)
+void breakdown_add_sample(struct breakdown *profile, const struct addresses *chain, double cost,
+			  struct symbols *symbols)
 {
 	struct walk walk = { .profile = profile };
 
@@ -154,7 +154,7 @@ void profile_add_sample(struct profile *profile, const struct addresses *chain, 
 	charge(&walk, cost);
 }
 
-void profile_add_other(struct profile *profile, const char *name, double cost)
+void breakdown_add_other(struct breakdown *profile, const char *name, double cost)
 {
 	struct walk walk = { .profile = profile };
 
@@ -164,7 +164,7 @@ void profile_add_other(struct profile *profile, const char *name, double cost)
 		tally_row(&profile->lines, name)->cost += cost;
 }
 
-void profile_free(struct profile *profile)
+void breakdown_free(struct breakdown *profile)
 {
 	free(profile->kernel);
 	free(profile->identity);
@@ -173,5 +173,5 @@ void profile_free(struct profile *profile)
 	tally_free(&profile->stacks);
 	tally_free(&profile->lines);
 	strvec_free(&profile->notes);
-	*profile = (struct profile){ 0 };
+	*profile = (struct breakdown){ 0 };
 }

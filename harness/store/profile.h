@@ -1,0 +1,99 @@
+/* The call tree of each case's steady call, as an exact run stores it; see docs/formats.md. */
+#ifndef HARNESS_STORE_PROFILE_H
+#define HARNESS_STORE_PROFILE_H
+
+#include "common/arch.h"
+#include "common/error.h"
+#include "common/result.h"
+#include "common/strbuf.h"
+
+#define PROFILES_FILE "profiles.zst"
+#define KERNEL_CONFIG_FILE "config.gz"
+
+/* What is no function has a name in brackets. */
+#define PROFILE_USER "[user space]" /* the root of every tree */
+#define PROFILE_VDSO "[vdso]"
+#define PROFILE_UNKNOWN "[unknown]"
+#define PROFILE_OTHERS "[other tasks]" /* beneath the function that gave up the CPU */
+#define PROFILE_ASLEEP "[asleep]" /* there too: nanoseconds in which no instruction ran */
+
+/* The cost of one call of the case, in a function itself and not in its callees. */
+struct spending {
+	double calls;
+	double cost;
+	double operations[OPERATION_KINDS];
+};
+
+/* A function on one call path. */
+struct profile_node {
+	const char *function;
+	size_t depth;
+	size_t parent; /* an index; the root is its own parent */
+	struct spending own;
+	double total; /* the cost with all that is beneath it */
+};
+
+struct instruction {
+	uint64_t address;
+	const char *function;
+	const char *source; /* NULL without debug info */
+	unsigned int line;
+	unsigned char size;
+	unsigned char bytes[15];
+};
+
+/* Instructions that follow each other in a run's code, and that each ran @times. */
+struct stretch {
+	const struct instruction *first;
+	size_t count;
+	double times;
+};
+
+struct profile {
+	const char *name; /* the case */
+	enum arch arch;
+	/* Depth first, callees in the order first reached. nodes[0].total is the call's cost. */
+	struct profile_node *nodes;
+	size_t count;
+	struct stretch *stretches; /* by address */
+	size_t stretch_count;
+};
+
+/* The instructions that any profile of one run has, by address. */
+struct profile_code {
+	struct instruction *items;
+	size_t count;
+};
+
+/* Starts zeroed; owns the profiles and all that they point to. */
+struct profiles {
+	struct profile *items; /* by name, as strcmp() has it */
+	size_t count;
+	const char **functions; /* all that any of them ran, without suffixes such as .isra.0 */
+	size_t function_count;
+	struct profile_code *codes;
+	size_t code_count;
+	struct strvec names; /* the strings */
+};
+
+/*
+ * Loads the profiles of @run_dirs, oldest first as in a pool, where a case's newest one counts. A
+ * run without any is no error. The caller frees @profiles, after a failure too.
+ */
+int profiles_load(struct profiles *profiles, const struct strvec *run_dirs, struct error *err);
+/* NULL when the case has none. */
+const struct profile *profiles_find(const struct profiles *profiles, const char *name);
+bool profiles_ran(const struct profiles *profiles, const char *function);
+void profiles_free(struct profiles *profiles);
+
+/* Appends the kernel's config from the newest of @run_dirs that has it, or nothing. */
+int profiles_load_config(const struct strvec *run_dirs, struct strbuf *config, struct error *err);
+
+/* The rest is for whoever makes profiles, with one code. This gives a lasting copy of @name. */
+RETURNS_NONNULL const char *profiles_name(struct profiles *profiles, const char *name);
+/* Sets each node's parent and total from the depths and the costs. */
+void profile_settle(struct profile *profile);
+int profiles_save(const struct profiles *profiles, const char *run_dir, struct error *err);
+int profiles_save_config(const char *config_path, const char *run_dir, struct error *err);
+
+#endif
