@@ -1,0 +1,117 @@
+#include "microbench/block.h"
+
+#include "microbench/chain.h"
+
+#include <string.h>
+#include <sys/resource.h>
+
+/* About 3 us for each of a probe's three loops, and longer where the ticks are coarse. */
+#define PROBE_TURNS 160
+#define PROBE_STRETCH_MAX 4
+/* Sharing comes and goes within a millisecond, and must not fit between two probes. */
+#define BLOCK_CYCLES 250000
+#define BLOCK_SAMPLES_LEAST 4
+
+#define TURN_NOPS 240
+#define NOP_LOOP "1: .rept 240; nop; .endr\n" NEXT_TURN
+
+/* The second chain is as long as the first, in other instructions that take one cycle. */
+#if defined(__x86_64__)
+#define NEXT_TURN "dec %[turns]; jnz 1b\n"
+#define OTHER_CHAIN_LOOP \
+	"1: .rept 31; xor %[turns], %[sum]; sub %[turns], %[sum]; .endr\n" NEXT_TURN
+#else
+#define NEXT_TURN "subs %[turns], %[turns], #1; b.ne 1b\n"
+#define OTHER_CHAIN_LOOP \
+	"1: .rept 31; eor %[sum], %[sum], %[turns]; sub %[sum], %[sum], %[turns]; .endr\n" NEXT_TURN
+#endif
+
+#define TIME_LOOP(loop, count)                                                    \
+	({                                                                        \
+		uint64_t turns_ = (count);                                        \
+		uint64_t sum_ = 1;                                                \
+		uint64_t start_ = cpu_ticks();                                    \
+		__asm__ volatile(".balign 64\n" loop                              \
+				 : [turns] "+r"(turns_), [sum] "+r"(sum_)::"cc"); \
+		(double)(cpu_ticks() - start_);                                   \
+	})
+
+struct probe probe_take(void)
+{
+	unsigned int batch = timer_batch(&(struct timer){ .kind = CLOCK_KIND_TICKS });
+	uint64_t turns = (uint64_t)PROBE_TURNS * MIN(batch, PROBE_STRETCH_MAX);
+	double first = TIME_LOOP(CHAIN_LOOP, turns);
+	double nops = TIME_LOOP(NOP_LOOP, turns);
+	double second = TIME_LOOP(OTHER_CHAIN_LOOP, turns);
+	double empty[] = { (double)cpu_time_nothing(), (double)cpu_time_nothing() };
+	/* An interrupt there would make a loop look short, which nothing else can. */
+	double window = MIN(MIN(empty[0], empty[1]), MIN(first, second) / 64);
+	double cycles = (double)turns * CHAIN_TURN_ADDS;
+
+	return (struct probe){
+		.cycle_ticks = { (first - window) / cycles, (second - window) / cycles },
+		.nop_ticks = MAX(nops - window, 1) / ((double)turns * TURN_NOPS),
+	};
+}
+
+double probe_cycle_ticks(const struct probe *probe)
+{
+	return MIN(probe->cycle_ticks[0], probe->cycle_ticks[1]);
+}
+
+double probe_contention(const struct probe *probe)
+{
+	return probe->nop_ticks / probe_cycle_ticks(probe);
+}
+
+static long count_sleeps(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_THREAD, &usage);
+	return usage.ru_nvcsw;
+}
+
+static struct probe take_boundary(struct blocks *blocks)
+{
+	struct probe probe = probe_take();
+
+	blocks->closes_at = cpu_ticks() + (uint64_t)(BLOCK_CYCLES * probe_cycle_ticks(&probe));
+	return probe;
+}
+
+void blocks_start(struct blocks *blocks, size_t samples)
+{
+	/* All of it, so that none of its pages is first touched among the samples. */
+	if (!samples)
+		memset(blocks, 0, sizeof(*blocks));
+	blocks->sleeps -= count_sleeps();
+	/* The first probe pays for fetching its own code. */
+	probe_take();
+	blocks->items[blocks->count] =
+		(struct block){ .first = samples, .before = take_boundary(blocks) };
+}
+
+static void close_block(struct blocks *blocks, size_t samples, size_t least)
+{
+	struct block *block = &blocks->items[blocks->count];
+
+	if (blocks->count == BLOCKS_MAX || samples - block->first < least)
+		return;
+	block->end = samples;
+	block->after = take_boundary(blocks);
+	block[1] = (struct block){ .first = samples, .before = block->after };
+	blocks->count++;
+}
+
+void blocks_advance(struct blocks *blocks, size_t samples)
+{
+	if (cpu_ticks() >= blocks->closes_at)
+		close_block(blocks, samples, BLOCK_SAMPLES_LEAST);
+}
+
+void blocks_stop(struct blocks *blocks, size_t samples)
+{
+	close_block(blocks, samples, 1);
+	blocks->sleeps += count_sleeps();
+}
