@@ -1,5 +1,7 @@
 #include "microbench/partner.h"
 
+#include "common/io.h"
+#include "common/shared.h"
 #include "microbench/affinity.h"
 #include "microbench/cpu.h"
 #include "microbench/proof.h"
@@ -12,7 +14,60 @@
 #include <unistd.h>
 
 #define PARTNER_WORK 'w'
-#define BUSY_TURNS 100000
+#define BUSY_BEATS 1000
+#define BEAT_TURNS 100
+/* Far longer than an interrupt, and far shorter than another task's time slice. */
+#define BEAT_SECONDS 50e-6
+#define AWAIT_SECONDS 5
+
+/* The busy partner keeps raising this, in memory that it shares. NULL without one. */
+static volatile uint64_t *heartbeat;
+/* When to give up on it, if no sample has counted by then; 0 after one that did. */
+static double give_up_at;
+
+static void keep_busy(void)
+{
+	for (int beat = 0; beat < BUSY_BEATS; beat++) {
+		++*heartbeat;
+		cpu_spin(BEAT_TURNS);
+	}
+}
+
+static bool beats_soon(void)
+{
+	uint64_t seen = *heartbeat;
+	double deadline = io_now_seconds() + BEAT_SECONDS;
+
+	while (*heartbeat == seen) {
+		if (io_now_seconds() > deadline)
+			return false;
+	}
+	return true;
+}
+
+int partner_await(struct error *err)
+{
+	if (!heartbeat)
+		return 0;
+	if (!give_up_at)
+		give_up_at = io_now_seconds() + AWAIT_SECONDS;
+	while (io_now_seconds() < give_up_at) {
+		if (beats_soon())
+			return 0;
+	}
+	return error_skip(
+		err,
+		"the task on the other CPU did not get to run for %d s; stop what keeps that CPU busy",
+		AWAIT_SECONDS);
+}
+
+bool partner_kept_running(void)
+{
+	if (heartbeat && !beats_soon())
+		return false;
+	give_up_at = 0;
+	return true;
+}
 
 /* Raw calls, because an echo is inside the window of a context switch. */
 static void serve(int request_fd, int reply_fd)
@@ -25,7 +80,7 @@ static void serve(int request_fd, int reply_fd)
 	for (;;) {
 		cpu_call(&receive, 1);
 		if (receive.result == -EAGAIN) {
-			cpu_spin(BUSY_TURNS);
+			keep_busy();
 			continue;
 		}
 		if (receive.result != 1 || (byte == PARTNER_WORK && proof_work(&err)))
@@ -55,6 +110,9 @@ int partner_start(struct partner *partner, int cpu, bool busy, struct error *err
 	int replies[2];
 	pid_t pid;
 
+	partner->busy = busy;
+	if (busy && !(heartbeat = shared_map(sizeof(*heartbeat), err)))
+		return -1;
 	if (pipe(requests))
 		return no_resources(err);
 	partner->request_fd = requests[1];
@@ -96,5 +154,9 @@ void partner_stop(struct partner *partner)
 		close(partner->request_fd);
 	if (partner->reply_fd)
 		close(partner->reply_fd);
+	if (partner->busy) {
+		shared_unmap((void *)heartbeat, sizeof(*heartbeat));
+		heartbeat = NULL;
+	}
 	*partner = (struct partner){ 0 };
 }

@@ -13,13 +13,24 @@ struct partner {
 	pid_t pid; /* 0 when not running */
 	int request_fd;
 	int reply_fd;
+	bool busy;
 };
 
-/* Returns once the child is on @cpu. Between requests it sleeps, or if @busy keeps running. */
+/*
+ * Returns once the child is on @cpu. Between requests it sleeps, or if @busy keeps running.
+ * A process can have one busy partner.
+ */
 int partner_start(struct partner *partner, int cpu, bool busy, struct error *err);
 /* Has the child do proof_work(). */
 int partner_work(struct partner *partner, struct error *err);
 /* Safe on a zeroed struct and after a failure. */
 void partner_stop(struct partner *partner);
+
+/*
+ * The kernel goes to another CPU only for a task that is running there, so a sample counts only
+ * between these two. They always succeed in a process without a busy partner.
+ */
+int partner_await(struct error *err);
+bool partner_kept_running(void);
 
 #endif
