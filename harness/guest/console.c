@@ -1,6 +1,7 @@
 #include "harness/guest/console.h"
 
 #include "common/text.h"
+#include "harness/guest/monitor/request.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@ static const char *const warning_prefixes[] = {
 	"Oops: general",  "Unable to handle kernel ",
 	"divide error: ", "invalid opcode: ",
 	"UBSAN: ",	  "Internal error: ",
+	MONITOR_PREFIX,
 };
 
 /* Finds "[    1.234567]", which cannot be part of a record's words. Gives its length too. */

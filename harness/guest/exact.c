@@ -2,6 +2,9 @@
 #include "harness/guest/exact.h"
 
 #include "common/env.h"
+#include "common/text.h"
+
+#include <string.h>
 
 /* With a fixed date and seed, nothing of the host reaches the guest. */
 #define COUNTING "-accel tcg -icount shift=0,sleep=off -rtc base=2020-01-01,clock=vm -seed 1"
@@ -14,37 +17,92 @@
 	"randomize_kstack_offset=off norandmaps transparent_hugepage=never slub_min_order=5 slub_max_order=5 cgroup.memory=nokmem"
 
 /*
- * Each repeat of a string instruction counts, so without ERMS and FSRM a copy costs one for each
- * word and not each byte. MPX only slows the emulator down.
+ * What QEMU 7.2 can emulate, listed so that a later one adds nothing. Each repeat of a string
+ * instruction counts, so without ERMS, FSRM and FSRS a copy costs one for each word and not each
+ * byte. MPX only slows the emulator down.
  */
-#define X86_CPU "-cpu max,-erms,-fsrm,-mpx"
+#define X86_CPU                                                                                    \
+	"base,enforce,level=13,+fpu,+de,+pse,+tsc,+msr,+pae,+mce,+cx8,+apic,+sep,+mtrr,+pge,+mca," \
+	"+cmov,+pat,+pse36,+clflush,+acpi,+mmx,+fxsr,+sse,+sse2,+ss,+pni,+pclmulqdq,+monitor,"     \
+	"+ssse3,+fma,+cx16,+sse4.1,+sse4.2,+movbe,+popcnt,+aes,+xsave,+avx,+f16c,+rdrand,"         \
+	"+hypervisor,+arat,+fsgsbase,+bmi1,+avx2,+smep,+bmi2,+adx,+smap,+clflushopt,+clwb,+umip,"  \
+	"+pku,+xsaveopt,+xgetbv1,+syscall,+nx,+pdpe1gb,+rdtscp,+lm,+lahf-lm,+abm,+svm,"
+
+/* A Cascade Lake, a Zen 4 and QEMU's own. The monitor adds to the first two's CPUID. */
+#define INTEL_CPU \
+	X86_CPU "vendor=GenuineIntel,family=6,model=85,stepping=7,xlevel=0x8000000a,model-id=perfcost Intel model"
+#define AMD_CPU \
+	X86_CPU "vendor=AuthenticAMD,family=25,model=17,stepping=1,xlevel=0x80000022,model-id=perfcost AMD model"
+#define PLAIN_CPU \
+	X86_CPU "vendor=AuthenticAMD,family=15,model=107,stepping=1,xlevel=0x8000000a,model-id=QEMU TCG CPU version 2.5+"
 
 /* We know the clocks' rates, so the kernel need not spin to measure them. */
 #define X86_CLOCKS "tsc_early_khz=1000000 tsc=reliable lpj=4000000 no_timer_check noapictimer"
 #define X86_QUICK ",i8042_init,hpet_late_init,init_acpi_pm_clocksource"
 
-static const struct qemu_model models[] = {
-	[ARCH_X86_64] = { "-M pc " X86_CPU " " COUNTING,
-			  STEADY " " X86_CLOCKS " " QEMU_QUICK_BOOT X86_QUICK },
-	[ARCH_ARM64] = { "-M virt -cpu cortex-a57,cntfrq=1000000000 " COUNTING,
-			 STEADY " " QEMU_QUICK_BOOT },
+/* With one CPU the kernel would patch its lock prefixes away, and hide its atomics. */
+#define X86_ARGS STEADY " noreplace-smp " X86_CLOCKS " " QEMU_QUICK_BOOT X86_QUICK
+
+#define X86_MODEL(cpu, monitor_pmu)                                                       \
+	{                                                                                 \
+		.options = "-M pc " COUNTING, .listed_cpu = cpu, .kernel_args = X86_ARGS, \
+		.pmu = monitor_pmu                                                        \
+	}
+
+/* The first is the default. Raise a version with any change to the monitor that can move a figure.
+ */
+static const struct x86_machine {
+	const char *pmu;
+	const char *version;
+	struct qemu_model model;
+} x86_machines[] = {
+	{ "intel", "intel 1", X86_MODEL(INTEL_CPU, MONITOR_PMU_INTEL) },
+	{ "amd", "amd 1", X86_MODEL(AMD_CPU, MONITOR_PMU_AMD) },
+	{ "none", "none", X86_MODEL(PLAIN_CPU, MONITOR_PMU_NONE) },
 };
+
+static const struct qemu_model arm64_model = {
+	.options = "-M virt " COUNTING,
+	.listed_cpu = "cortex-a57,cntfrq=1000000000",
+	.kernel_args = STEADY " " QEMU_QUICK_BOOT,
+};
+
+static const struct x86_machine *x86_machine(const struct visit *visit)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(x86_machines); i++) {
+		if (text_equal(visit->pmu, x86_machines[i].pmu))
+			return &x86_machines[i];
+	}
+	return x86_machines;
+}
+
+static const struct qemu_model *choose_model(const struct visit *visit)
+{
+	return visit->kernel->arch == ARCH_ARM64 ? &arm64_model : &x86_machine(visit)->model;
+}
 
 struct guest exact_guest(const struct visit *visit)
 {
 	dict_set(&visit->plan->settings, PLAN_CPU, "0");
 	dict_set(&visit->plan->settings, PLAN_CLOCK, "insns");
 	dict_set(&visit->plan->settings, PLAN_SHIFT, "0");
-	return (struct guest){ .visit = visit, .model = &models[visit->kernel->arch] };
+	return (struct guest){ .visit = visit, .model = choose_model(visit) };
 }
 
 static int exact_describe(const struct visit *visit, struct dict *env, struct error *err)
 {
 	enum arch arch = visit->kernel->arch;
 
+	if (arch == ARCH_X86_64)
+		dict_set(env, ENV_PMU_MODEL, x86_machine(visit)->version);
+	else if (visit->pmu && strcmp(visit->pmu, "none"))
+		return error_set(
+			err,
+			"the PMU \"%s\" is a model for x86-64 kernels, and an arm64 guest has QEMU's own; drop --pmu or the key pmu",
+			visit->pmu);
 	dict_setf(env, ENV_MACHINE, "QEMU %s", arch_name(arch));
 	dict_set(env, ENV_HYPERVISOR, "QEMU TCG");
-	return qemu_describe(&models[arch], arch, env, err);
+	return qemu_describe(choose_model(visit), arch, env, err);
 }
 
 static int exact_run(const struct visit *visit, struct error *err)

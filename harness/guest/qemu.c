@@ -15,11 +15,15 @@
 /* The kernel's COMMAND_LINE_SIZE on both architectures, less the NUL. */
 #define CMDLINE_MAX 2047
 #define VERSION_TIMEOUT_SECONDS 60
+/* The releases of QEMU that are known to give the same figures with a listed CPU. */
+#define FIRST_ALIKE "7.2"
+#define FIRST_UNKNOWN "12"
 
 /* Names in QEMU's folder. A path of the user's would need QEMU's quoting. */
 #define KERNEL_FILE "kernel"
 #define INITRAMFS_FILE "initramfs"
-#define LOADER_FILE "loader"
+#define MONITOR_FILE "monitor"
+#define REQUEST_FILE "request"
 
 static const char common_options[] =
 	"-nodefaults -no-user-config -nic none -display none -no-reboot "
@@ -76,30 +80,44 @@ static const char *qemu_release(enum arch arch, struct error *err)
 	return *known[arch] ? known[arch] : NULL;
 }
 
+static size_t monitor_size(void)
+{
+	return (size_t)(loader_monitor_end - loader_monitor);
+}
+
 int qemu_describe(const struct qemu_model *model, enum arch arch, struct dict *env,
 		  struct error *err)
 {
+	AUTO_FREE char *cmdline = recipe_cmdline(model, arch, NULL);
+	CLEANUP(strbuf_free) struct strbuf recipe = { 0 };
 	const char *release = qemu_release(arch, err);
-	char *cmdline;
 
 	if (!release)
 		return -1;
+	strbuf_addstr(&recipe, "QEMU ");
+	if (!model->listed_cpu || strverscmp(release, FIRST_ALIKE) < 0 ||
+	    strverscmp(release, FIRST_UNKNOWN) >= 0)
+		strbuf_addf(&recipe, "%s ", release);
+	strbuf_addstr(&recipe, model->options);
+	if (model->listed_cpu)
+		strbuf_addf(&recipe, "; CPU %.8s", hash_text(model->listed_cpu).hex);
+	if (model->pmu != MONITOR_PMU_NONE)
+		strbuf_addf(&recipe, "; PMU %s", dict_get(env, ENV_PMU_MODEL));
 	/* ENV_CMDLINE has the arguments in full. */
-	cmdline = recipe_cmdline(model, arch, NULL);
-	dict_setf(env, ENV_RECIPE, "QEMU %s %s; kernel arguments %.8s", release, model->options,
+	dict_setf(env, ENV_RECIPE, "%s; kernel arguments %.8s", recipe.data,
 		  hash_text(cmdline).hex);
-	free(cmdline);
+	dict_setf(env, ENV_EMULATOR, "QEMU %s", release);
+	if (arch == ARCH_X86_64)
+		dict_setf(env, ENV_LOADER, "%.16s", hash_bytes(loader_monitor, monitor_size()).hex);
 	return 0;
 }
 
-static int write_boot_file(const char *dir, const char *name, const struct strbuf *content,
+static int write_boot_file(const char *dir, const char *name, const void *data, size_t length,
 			   struct error *err)
 {
-	char *path = path_join(dir, name);
-	int result = file_write(path, content->data, content->length, err);
+	AUTO_FREE char *path = path_join(dir, name);
 
-	free(path);
-	return result;
+	return file_write(path, data, length, err);
 }
 
 static int link_kernel(const char *dir, const char *kernel_path, struct error *err)
@@ -113,40 +131,43 @@ static int link_kernel(const char *dir, const char *kernel_path, struct error *e
 	return result;
 }
 
-static int boot_x86(const struct kernel *kernel, const char *cmdline, size_t initramfs_size,
-		    const char *dir, struct strvec *argv, struct error *err)
+static int boot_x86(struct monitor_request *request, const char *kernel_path, const char *dir,
+		    struct strvec *argv, struct error *err)
 {
-	struct strbuf loader = { 0 };
-	int result = loader_make(kernel->unpacked, cmdline, initramfs_size, &loader, err);
-
-	if (!result)
-		result = write_boot_file(dir, LOADER_FILE, &loader, err);
-	strbuf_free(&loader);
-	strvec_pushl(argv, "-bios", "qboot.rom", "-kernel", LOADER_FILE, "-device",
+	if (loader_set_entry(request, kernel_path, err) ||
+	    write_boot_file(dir, REQUEST_FILE, request, sizeof(*request), err) ||
+	    write_boot_file(dir, MONITOR_FILE, loader_monitor, monitor_size(), err))
+		return -1;
+	strvec_pushl(argv, "-bios", "qboot.rom", "-kernel", MONITOR_FILE, "-device",
 		     "loader,file=" KERNEL_FILE, "-device", NULL);
 	strvec_pushf(argv, "loader,file=" INITRAMFS_FILE ",force-raw=on,addr=%#x",
-		     LOADER_INITRAMFS_ADDRESS);
-	return result;
+		     GUEST_INITRAMFS_ADDRESS);
+	strvec_push(argv, "-device");
+	strvec_pushf(argv, "loader,file=" REQUEST_FILE ",force-raw=on,addr=%#x",
+		     MONITOR_REQUEST_ADDRESS);
+	return 0;
 }
 
-static int add_boot_files(const struct visit *visit, const char *cmdline, const char *dir,
-			  struct strvec *argv, struct error *err)
+static int add_boot_files(const struct qemu_model *model, const struct visit *visit,
+			  const char *cmdline, const char *dir, struct strvec *argv,
+			  struct error *err)
 {
+	CLEANUP(strbuf_free) struct strbuf initramfs = { 0 };
+	struct monitor_request request = { .pmu = model->pmu };
 	const struct kernel *kernel = visit->kernel;
-	struct strbuf initramfs = { 0 };
-	int result = 0;
 
 	if (initramfs_make(kernel->arch, visit->plan, &initramfs, err) ||
-	    write_boot_file(dir, INITRAMFS_FILE, &initramfs, err) ||
+	    write_boot_file(dir, INITRAMFS_FILE, initramfs.data, initramfs.length, err) ||
 	    link_kernel(dir, kernel->unpacked, err))
-		result = -1;
-	else if (kernel->arch == ARCH_X86_64)
-		result = boot_x86(kernel, cmdline, initramfs.length, dir, argv, err);
-	else
+		return -1;
+	if (kernel->arch == ARCH_ARM64) {
 		strvec_pushl(argv, "-kernel", KERNEL_FILE, "-initrd", INITRAMFS_FILE, "-append",
 			     cmdline, NULL);
-	strbuf_free(&initramfs);
-	return result;
+		return 0;
+	}
+	request.initramfs_size = (uint32_t)initramfs.length;
+	snprintf(request.cmdline, sizeof(request.cmdline), "%s", cmdline);
+	return boot_x86(&request, kernel->unpacked, dir, argv, err);
 }
 
 int qemu_prepare(const struct qemu_model *model, const struct visit *visit, const char *dir,
@@ -159,15 +180,17 @@ int qemu_prepare(const struct qemu_model *model, const struct visit *visit, cons
 	strvec_push(argv, qemu_program(visit->kernel->arch));
 	strvec_split(argv, common_options, " ");
 	strvec_split(argv, model->options, " ");
+	if (model->listed_cpu)
+		strvec_pushl(argv, "-cpu", model->listed_cpu, NULL);
 	strvec_push(argv, "-m");
-	strvec_pushf(argv, "%d", LOADER_MEMORY_MIB);
+	strvec_pushf(argv, "%d", GUEST_MEMORY_MIB);
 	if (length > CMDLINE_MAX)
 		result = error_set(
 			err,
 			"the kernel command line is %zu bytes over the kernel's limit of %d; append less",
 			length - CMDLINE_MAX, CMDLINE_MAX);
 	else
-		result = add_boot_files(visit, cmdline, dir, argv, err);
+		result = add_boot_files(model, visit, cmdline, dir, argv, err);
 	free(cmdline);
 	return result;
 }

@@ -2,6 +2,7 @@
 #ifndef HARNESS_GUEST_QEMU_H
 #define HARNESS_GUEST_QEMU_H
 
+#include "harness/guest/monitor/request.h"
 #include "harness/targets/target.h"
 
 /* Kernel arguments that skip slow self-tests and set-up that no case needs. The list ends it. */
@@ -12,15 +13,17 @@
 
 /* What a target chooses about its guest. Both lists are of words with spaces between. */
 struct qemu_model {
-	const char *options; /* the board, CPU and accelerator */
+	const char *options; /* the board and accelerator, and the CPU unless the next is set */
+	const char *listed_cpu; /* a CPU that is the same in every QEMU that we know, or NULL */
 	const char *kernel_args;
+	enum monitor_pmu pmu;
 	bool kvm;
 };
 
 const char *qemu_program(enum arch arch);
 const char *qemu_package(enum arch arch);
 
-/* Sets ENV_RECIPE. Fails if QEMU is missing. */
+/* Sets ENV_RECIPE, ENV_EMULATOR and ENV_LOADER. Fails if QEMU is missing. */
 int qemu_describe(const struct qemu_model *model, enum arch arch, struct dict *env,
 		  struct error *err);
 

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define OTHER_KEPT (8 << 10)
 #define ENV_KEYS_MAX 1000
 
 static int take_end(struct stream *stream, const char *count, struct error *err)
@@ -52,34 +51,13 @@ static int take_record(struct stream *stream, const struct strvec *record, struc
 	return stream->on_record ? stream->on_record(stream->context, record, err) : 0;
 }
 
-static void keep_other(struct stream *stream)
-{
-	struct strbuf *other = &stream->other;
-
-	strbuf_addf(other, "%.*s\n", OTHER_KEPT, strbuf_text(&stream->line));
-	if (other->length > 2 * OTHER_KEPT) {
-		memmove(other->data, other->data + other->length - OTHER_KEPT, OTHER_KEPT);
-		strbuf_truncate(other, OTHER_KEPT);
-	}
-}
-
 static int take_line(struct stream *stream, struct error *err)
 {
 	struct strvec record = { 0 };
 	int result = 0;
 
-	switch (record_parse(strbuf_text(&stream->line), stream->line.length, &record)) {
-	case RECORD_VALID:
+	if (record_parse(strbuf_text(&stream->line), stream->line.length, &record) == RECORD_VALID)
 		result = take_record(stream, &record, err);
-		break;
-	case RECORD_DAMAGED:
-		stream->damaged++;
-		keep_other(stream);
-		break;
-	case RECORD_ABSENT:
-		keep_other(stream);
-		break;
-	}
 	strvec_free(&record);
 	strbuf_truncate(&stream->line, 0);
 	return result;
@@ -106,7 +84,6 @@ int stream_feed(struct stream *stream, const char *bytes, size_t length, struct 
 void stream_free(struct stream *stream)
 {
 	dict_free(&stream->env);
-	strbuf_free(&stream->other);
 	strbuf_free(&stream->line);
 	free(stream->current);
 	stream->current = NULL;

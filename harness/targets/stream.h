@@ -13,12 +13,10 @@ struct stream {
 	void *context;
 
 	struct dict env; /* from the env records; a target may add to it */
-	struct strbuf other; /* the end of the text that was no record */
 	char *current; /* the case last begun, for messages */
 	bool started;
 	bool ended;
 	size_t received;
-	size_t damaged;
 	struct strbuf line;
 };
 
