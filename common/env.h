@@ -38,6 +38,7 @@
 #define ENV_PMU_MODEL "pmu_model" /* the exact guest's modelled PMU, whose counts are synthetic */
 #define ENV_TICK_HZ "tick_hz"
 #define ENV_CORE_HZ "core_hz" /* as the clock probe estimates it */
+#define ENV_CYCLES_RATIO "cycles_ratio" /* what a PMU counts for each cycle of that probe */
 #define ENV_QUIET_PCT "quiet_pct" /* the share of a timed run's blocks that were quiet */
 #define ENV_LOAD "load" /* the one-minute load average */
 
@@ -54,6 +55,7 @@
 #define ENV_PLAN "plan" /* a hash of the microbench and of what it was asked to do */
 #define ENV_SWEEP \
 	"sweep" /* shared by the timed boots of one "run" command, so that it can resume */
+#define ENV_NO_PROFILES "no_profiles" /* why an exact run has no profiles or operation counts */
 #define ENV_WARNINGS "kernel_warnings" /* the first line of each WARN or oops */
 
 #endif
