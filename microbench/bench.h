@@ -28,6 +28,11 @@ struct trial {
 	 */
 	unsigned int fixed_samples;
 	unsigned int fixed_warmups;
+	/*
+	 * setup() sets this where the path goes through a short cycle of dearer states: an exact
+	 * sample is then the least of so many windows in a row.
+	 */
+	unsigned int least_of;
 	/* setup() sets this if a warm sample faults by its nature. */
 	bool may_fault;
 	/* A job sets this if it took no sample, so that there is nothing to verify. */
@@ -43,8 +48,11 @@ struct bench {
 	size_t state_size;
 	/* Its window opens or closes events, so the first process must hold others like them. */
 	bool needs_keepers;
-	/* Its window reads events, for which the kernel allocates a buffer. */
-	bool reads;
+	/* What else its window meets, and an exact guest must therefore hold still. */
+	bool reads; /* the kernel allocates a buffer for each read */
+	bool allocates; /* other objects too, whose addresses move the count by a little */
+	bool schedules; /* it switches tasks, or asks the scheduler for the time */
+	bool meets_timers; /* it waits for interrupts, or is long enough for many */
 	void (*list)(struct catalog *catalog);
 	/* The unit of a case, or NULL for the clock's. */
 	const char *(*unit)(const struct case_id *id);

@@ -3,6 +3,8 @@
 #include "common/shared.h"
 #include "microbench/affinity.h"
 #include "microbench/emit.h"
+#include "microbench/isolate.h"
+#include "microbench/mark.h"
 #include "microbench/sets.h"
 
 #include <signal.h>
@@ -64,7 +66,8 @@ static int run_trial(const struct bench *bench, struct trial *trial, driver_body
 	struct error *err = &outcome->err;
 	int result;
 
-	if (timer_start(&trial->timer, trial->machine->pmu_type, err))
+	if (timer_start(&trial->timer, trial->machine->pmu_type, err) ||
+	    isolate_trial(bench, trial, err))
 		return -1;
 	trial->state = xcalloc(1, bench->state_size);
 	result = (bench->setup && bench->setup(trial, err)) ||
@@ -112,6 +115,17 @@ static int run_process(const struct bench *bench, struct trial *trial, driver_bo
 	return status ? -1 : 0;
 }
 
+static void keep_set(struct machine *machine, const struct trial *trial)
+{
+	const struct event_list *list = &trial->set->list;
+
+	for (size_t i = 0; i < MIN(list->count, trial->id.n); i++) {
+		/* They need none, and one might share the round's bucket in the kernel's table. */
+		if (list->events[i].attr.type != PERF_TYPE_BREAKPOINT)
+			machine_keep(machine, &list->events[i]);
+	}
+}
+
 static int run_round(struct driver *driver, const char *name, driver_body body)
 {
 	struct machine *machine = &driver->machine;
@@ -129,9 +143,8 @@ static int run_round(struct driver *driver, const char *name, driver_body body)
 			outcome->err = trial.set->absence;
 			return -1;
 		}
-		for (size_t i = 0;
-		     bench->needs_keepers && i < MIN(trial.set->list.count, trial.id.n); i++)
-			machine_keep(machine, &trial.set->list.events[i]);
+		if (bench->needs_keepers)
+			keep_set(machine, &trial);
 	}
 	do {
 		if (run_process(bench, &trial, body, outcome))
@@ -145,6 +158,7 @@ const struct outcome *driver_round(struct driver *driver, const char *name, driv
 	struct outcome *outcome = driver->outcome;
 	size_t keepers = driver->machine.keeper_count;
 
+	mark(name);
 	outcome->unit = timer_unit(&driver->machine.timer);
 	outcome->note[0] = '\0';
 	outcome->samples.count = 0;

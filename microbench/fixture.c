@@ -42,6 +42,14 @@ static int check_room(struct trial *trial, struct error *err)
 	int result;
 
 	options.read_format = FORMAT_TIMES;
+	/*
+	 * Linux does not start a cgroup's clock when an event that was opened disabled is enabled.
+	 * It counts, but both its times stay 0 unless another task's events happen to update them.
+	 */
+	if (options.flags & PERF_FLAG_PID_CGROUP) {
+		options.flags = 0;
+		options.pid = -1;
+	}
 	result = counters_plan(&twin, trial->set, trial->id.n, trial->id.shape, &options, err) ||
 		 counters_open(&twin, err) || counters_do(twin.enable, err) ||
 		 background_work(&fixture->background, err) || counters_do(twin.read, err) ||

@@ -1,6 +1,7 @@
 #include "microbench/init.h"
 
 #include "common/io.h"
+#include "microbench/isolate.h"
 
 #include <fcntl.h>
 #include <sys/mount.h>
@@ -32,6 +33,8 @@ static const struct {
 	{ "/proc/sys/kernel/perf_user_access", "1" },
 	/* Slow interrupts in one case would lower the sample rate limit for all later ones. */
 	{ "/proc/sys/kernel/perf_cpu_time_max_percent", "0" },
+	/* More would add a level to the tree of pids, and make the forks of a long run dearer. */
+	{ "/proc/sys/kernel/pid_max", "4096" },
 	{ "/proc/sys/kernel/kptr_restrict", "0" },
 };
 
@@ -82,6 +85,7 @@ int init_start(struct error *err)
 {
 	const struct rlimit files = { FILE_LIMIT, FILE_LIMIT };
 
+	isolate_start();
 	make_console_raw();
 	if (check_perf_event(err) || mount_filesystems(err))
 		return -1;

@@ -2,6 +2,7 @@
 
 #include "common/io.h"
 #include "microbench/allocator.h"
+#include "microbench/partner.h"
 
 #include <math.h>
 #include <string.h>
@@ -14,17 +15,38 @@
 #define TIMED_WARMUPS_LEAST 3
 #define TIMED_COLD_SAMPLES 5
 
+#define BRIEF_SAMPLES_LEAST 4
+#define BRIEF_WARMUP_SECONDS 100e-6
+#define BRIEF_SECONDS 250e-6
+
 /* The first call of a case often differs from all later ones, and sometimes the second. */
 #define STEADY_WARMUPS 2
-#define STEADY_REPEATS 4
 #define STEADY_SAMPLES 16
-#define STEADY_COLD_REPEATS 2
 #define STEADY_COLD_SAMPLES 5
 
 #define FAULT_ATTEMPTS 4
 
+/* Where objects happen to lie moves some counts by up to this share. */
+#define PLACEMENT_WANDER 0.001
+
+/* The more that a window meets, the more it takes to trust a count. */
+static struct agreement agreement_for(const struct bench *bench, const struct trial *trial)
+{
+	double wander = bench->allocates || bench->meets_timers ? PLACEMENT_WANDER : 0;
+
+	if (trial->cold)
+		return (struct agreement){ .samples = 2, .share = 0.5, .wander = wander };
+	/* Timers make cycles, of which a few samples in a row show only a part. */
+	if (bench->meets_timers)
+		return (struct agreement){ .samples = 6, .share = 0.7, .wander = wander };
+	if (bench->reads || bench->allocates || bench->schedules)
+		return (struct agreement){ .samples = 4, .share = 0.5, .wander = wander };
+	return (struct agreement){ .samples = 3, .share = 0.5 };
+}
+
+/* The largest group of samples that agree. */
 struct mode {
-	double value;
+	double value; /* its least */
 	size_t count;
 };
 
@@ -34,20 +56,24 @@ static struct mode find_mode(const struct samples *samples)
 
 	for (size_t i = 0; i < samples->count; i++) {
 		struct mode mode = { .value = samples->values[i] };
+		double most = mode.value * (1 + samples->agreement.wander);
 
-		for (size_t j = i; j < samples->count; j++)
-			mode.count += samples->values[j] == mode.value;
+		for (size_t j = 0; j < samples->count; j++)
+			mode.count +=
+				samples->values[j] >= mode.value && samples->values[j] <= most;
 		if (mode.count > best.count)
 			best = mode;
 	}
 	return best;
 }
 
-static bool has_settled(const struct samples *samples, size_t repeats)
+static bool has_settled(const struct samples *samples)
 {
-	struct mode mode = find_mode(samples);
+	const struct agreement *needed = &samples->agreement;
+	size_t agreeing = find_mode(samples).count;
 
-	return mode.count >= repeats && 2 * mode.count > samples->count;
+	return agreeing >= needed->samples &&
+	       (double)agreeing > needed->share * (double)samples->count;
 }
 
 static int take(const struct bench *bench, struct trial *trial, unsigned int batch, double *value,
@@ -56,8 +82,10 @@ static int take(const struct bench *bench, struct trial *trial, unsigned int bat
 	double sum = 0;
 
 	for (unsigned int i = 0; i < batch; i++) {
-		if (bench->sample(trial, value, err))
-			return -1;
+		do {
+			if (partner_await(err) || bench->sample(trial, value, err))
+				return -1;
+		} while (!partner_kept_running());
 		sum += *value;
 	}
 	*value = sum / batch;
@@ -68,13 +96,29 @@ static int take(const struct bench *bench, struct trial *trial, unsigned int bat
 	return 0;
 }
 
+static int take_least(const struct bench *bench, struct trial *trial, double *least,
+		      struct error *err)
+{
+	double value;
+
+	*least = INFINITY;
+	for (unsigned int i = 0; i < MAX(trial->least_of, 1); i++) {
+		allocator_prepare(bench, trial);
+		if (take(bench, trial, 1, &value, err))
+			return -1;
+		*least = MIN(*least, value);
+	}
+	return 0;
+}
+
 /* Sampling stops at @most, or from @least on once it has settled or @seconds have passed. */
 struct stint {
 	size_t least;
 	size_t most;
 	double seconds; /* 0: no limit */
-	size_t repeats; /* 0: do not look for a steady value */
+	bool settles;
 	unsigned int batch;
+	bool in_blocks;
 };
 
 static int sample_for(const struct bench *bench, struct trial *trial, const struct stint *stint,
@@ -82,19 +126,26 @@ static int sample_for(const struct bench *bench, struct trial *trial, const stru
 {
 	double deadline = stint->seconds > 0 ? io_now_seconds() + stint->seconds : 0;
 
+	if (stint->in_blocks)
+		blocks_start(&samples->blocks, 0);
 	for (samples->count = 0; samples->count < stint->most;) {
-		if (stint->repeats)
-			allocator_prepare(bench, trial);
-		if (take(bench, trial, MAX(stint->batch, 1), &samples->values[samples->count], err))
+		double *value = &samples->values[samples->count];
+
+		if (stint->in_blocks)
+			blocks_advance(&samples->blocks, samples->count);
+		if (stint->settles ? take_least(bench, trial, value, err) :
+				     take(bench, trial, MAX(stint->batch, 1), value, err))
 			return -1;
 		if (++samples->count < stint->least)
 			continue;
-		if (stint->repeats && has_settled(samples, stint->repeats))
+		if (stint->settles && has_settled(samples))
 			break;
 		if (deadline > 0 && !((samples->count - stint->least) % 16) &&
 		    io_now_seconds() > deadline)
 			break;
 	}
+	if (stint->in_blocks)
+		blocks_stop(&samples->blocks, samples->count);
 	return 0;
 }
 
@@ -135,10 +186,11 @@ static int sample_timed(const struct bench *bench, struct trial *trial, struct s
 	const struct plan *plan = trial->machine->plan;
 	long most = plan_number(plan, PLAN_SAMPLES, TIMED_SAMPLES);
 	double seconds = (double)plan_number(plan, PLAN_ROUND_MS, TIMED_ROUND_MS) / 1000;
-	const struct stint warmup = { TIMED_WARMUPS_LEAST, TIMED_WARMUPS,
-				      TIMED_ROUND_MS / 10000.0 };
+	const struct stint warmup = { TIMED_WARMUPS_LEAST, TIMED_WARMUPS, TIMED_ROUND_MS / 10000.0,
+				      .in_blocks = true };
 	const struct stint stint = { TIMED_SAMPLES_LEAST, (size_t)MAX(1, MIN(most, SAMPLES_MAX)),
-				     seconds, .batch = timer_batch(&trial->timer) };
+				     seconds, .batch = timer_batch(&trial->timer),
+				     .in_blocks = true };
 
 	if (stint.batch > 1)
 		trial_note(trial, "coarse clock: a sample is the mean of %u windows", stint.batch);
@@ -151,27 +203,37 @@ void sampler_prepare_cold(struct trial *trial)
 	window_calls(&trial->timer, NULL, 0);
 }
 
+static int sample_cold(const struct bench *bench, struct trial *trial, struct samples *samples,
+		       struct error *err)
+{
+	if (!samples->steady)
+		blocks_start(&samples->blocks, samples->count);
+	allocator_prepare(bench, trial);
+	sampler_prepare_cold(trial);
+	if (take(bench, trial, 1, &samples->values[samples->count], err))
+		return -1;
+	samples->count++;
+	if (!samples->steady)
+		blocks_stop(&samples->blocks, samples->count);
+	return 0;
+}
+
 int sampler_run(const struct bench *bench, struct trial *trial, struct samples *samples,
 		struct error *err)
 {
 	static const struct stint steady_warmup = { STEADY_WARMUPS, STEADY_WARMUPS };
-	static const struct stint steady = { STEADY_REPEATS, STEADY_SAMPLES,
-					     .repeats = STEADY_REPEATS };
+	static const struct stint steady = { .most = STEADY_SAMPLES, .settles = true };
 
 	samples->steady = trial->machine->timer.kind == CLOCK_KIND_INSNS && !trial->fixed_samples;
-	if (trial->cold) {
-		allocator_prepare(bench, trial);
-		sampler_prepare_cold(trial);
-		if (take(bench, trial, 1, &samples->values[samples->count], err))
-			return -1;
-		samples->count++;
-		return 0;
-	}
+	samples->agreement = agreement_for(bench, trial);
+	if (trial->cold)
+		return sample_cold(bench, trial, samples, err);
 	if (trial->fixed_samples) {
 		const struct stint warmup = { .most = MIN(trial->fixed_warmups, SAMPLES_MAX) };
 		const struct stint stint = { .most = MIN(trial->fixed_samples, SAMPLES_MAX) };
 
 		trial->may_fault = true;
+		samples->blocks.count = 0;
 		return sample_warm(bench, trial, &warmup, &stint, samples, err);
 	}
 	if (samples->steady)
@@ -179,11 +241,26 @@ int sampler_run(const struct bench *bench, struct trial *trial, struct samples *
 	return sample_timed(bench, trial, samples, err);
 }
 
+int sampler_run_brief(const struct bench *bench, struct trial *trial, struct samples *samples,
+		      struct error *err)
+{
+	const struct stint warmup = { TIMED_WARMUPS_LEAST, TIMED_WARMUPS, BRIEF_WARMUP_SECONDS,
+				      .in_blocks = true };
+	const struct stint stint = { BRIEF_SAMPLES_LEAST, TIMED_SAMPLES, BRIEF_SECONDS,
+				     .batch = timer_batch(&trial->timer), .in_blocks = true };
+
+	trial->unproven = true;
+	samples->steady = false;
+	if (trial->cold)
+		return sample_cold(bench, trial, samples, err);
+	return sample_warm(bench, trial, &warmup, &stint, samples, err);
+}
+
 bool sampler_wants_cold(const struct samples *samples)
 {
 	if (!samples->steady)
 		return samples->count < TIMED_COLD_SAMPLES;
-	return samples->count < STEADY_COLD_SAMPLES && !has_settled(samples, STEADY_COLD_REPEATS);
+	return samples->count < STEADY_COLD_SAMPLES && !has_settled(samples);
 }
 
 void sampler_summarize(struct samples *samples, struct result *result, struct strbuf *note)
@@ -195,10 +272,12 @@ void sampler_summarize(struct samples *samples, struct result *result, struct st
 	result->figures = figures_from_samples(samples->values, samples->count);
 	if (!samples->steady)
 		return;
-	mode = find_mode(samples);
-	/* A value that holds more than half of the samples is their median already. */
-	if (2 * mode.count > samples->count)
+	if (has_settled(samples)) {
+		/* It lies in any group that holds over half, and is the count of a real window. */
+		result->figures.median = samples->values[(samples->count - 1) / 2];
 		return;
+	}
+	mode = find_mode(samples);
 	result->status = STATUS_UNSTABLE;
 	strbuf_addf(note, "%sno value dominates: the commonest, %.0f, came %zu times in %zu",
 		    note->length ? "; " : "", mode.value, mode.count, samples->count);

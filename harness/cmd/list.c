@@ -11,11 +11,9 @@ static struct {
 } args;
 
 static const struct option_spec options[] = {
-	OPT("config", OPTION_TEXT, &args.config, "FILE",
-	    "for its event sets (default: " DEFAULT_CONFIG ")"),
+	OPT_CONFIG(&args.config),
 	SELECTION_OPTIONS(args.selection),
-	OPT("unchecked", OPTION_FLAG, &args.unchecked, NULL,
-	    "include the cases that this machine would skip"),
+	OPT_FLAG("unchecked", &args.unchecked, "include the cases that this machine would skip"),
 	{ 0 },
 };
 

@@ -99,6 +99,7 @@ static const struct bench_info clock_info = {
 static const struct bench clock_bench = {
 	.info = &clock_info,
 	.state_size = sizeof(struct clock_state),
+	.schedules = true,
 	.list = clock_list,
 	.setup = clock_setup,
 	.sample = clock_sample,

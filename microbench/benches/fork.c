@@ -1,5 +1,6 @@
 /* A process, or a thread, that inherits n running events: from its creation until it is reaped. */
 #include "microbench/fixture.h"
+#include "microbench/isolate.h"
 
 #include <linux/futex.h>
 #include <sched.h>
@@ -10,6 +11,9 @@
 #define THREAD_FLAGS                                                                        \
 	(CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM | \
 	 CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID)
+
+/* Some forks refill one of the allocators' per-CPU lists. */
+#define EXACT_CYCLE 4
 
 struct fork_state {
 	struct fixture fixture;
@@ -32,7 +36,8 @@ static int fork_setup(struct trial *trial, struct error *err)
 	state->fixture.options.inherit = true;
 	/* Copy-on-write faults are part of what a fork costs. */
 	trial->may_fault = !state->thread;
-	if (fixture_setup(trial, err))
+	trial->least_of = EXACT_CYCLE;
+	if (fixture_setup(trial, err) || isolate_forks(trial, err))
 		return -1;
 	return counters_do(state->fixture.counters.enable, err);
 }
@@ -94,6 +99,7 @@ static int fork_verify(struct trial *trial, struct error *err)
 {
 	struct fork_state *state = trial->state;
 
+	isolate_forks_end(trial);
 	/* The proof's work is then a child's, and counts only if children inherit. */
 	if (background_add_child(&state->fixture.background, trial, err))
 		return -1;
@@ -116,6 +122,8 @@ static const struct bench_info fork_info = {
 static const struct bench fork_bench = {
 	.info = &fork_info,
 	.state_size = sizeof(struct fork_state),
+	.allocates = true,
+	.schedules = true,
 	.list = fork_list,
 	.setup = fork_setup,
 	.sample = fork_sample,

@@ -12,8 +12,8 @@
 #define SECONDS_PER_EVENT 0.01
 #define BLOCK_TURNS 16000
 #define TIMED_ROTATIONS 15
-#define EXACT_SAMPLES 3
-#define EXACT_ROTATIONS_PER_SAMPLE 9
+/* A rotation's cost depends on where it is in the cycle of events. */
+#define EXACT_ROTATIONS 9
 #define ROTATION_ATTEMPTS 100
 
 struct state {
@@ -119,8 +119,10 @@ static int setup_rotate(struct trial *trial, struct state *state, struct error *
 {
 	bool crowded = false;
 
-	trial->fixed_samples =
-		trial->timer.kind == CLOCK_KIND_INSNS ? EXACT_SAMPLES : TIMED_ROTATIONS;
+	if (trial->timer.kind == CLOCK_KIND_INSNS)
+		trial->least_of = EXACT_ROTATIONS;
+	else
+		trial->fixed_samples = TIMED_ROTATIONS;
 	state->page = userpage_map(state->events.items[0].fd, err);
 	if (!state->page || run_workload(state, SECONDS_PER_EVENT, err))
 		return -1;
@@ -173,23 +175,6 @@ static int time_rotation(struct trial *trial, struct state *state, double *value
 	return error_set(err, "other tasks kept interrupting the rotations; choose an idle CPU");
 }
 
-/*
- * A rotation's cost depends on where it is in the cycle of events, so a median of exact counts
- * would jump with the starting point. The least of a stretch longer than the PMU does not.
- */
-static int sample_rotation(struct trial *trial, struct state *state, double *value,
-			   struct error *err)
-{
-	int rotations = trial->timer.kind == CLOCK_KIND_INSNS ? EXACT_ROTATIONS_PER_SAMPLE : 1;
-	double cost;
-
-	for (*value = INFINITY; rotations--; *value = MIN(*value, cost)) {
-		if (time_rotation(trial, state, &cost, err))
-			return -1;
-	}
-	return 0;
-}
-
 static int sample_error(struct state *state, double *value, struct error *err)
 {
 	while (!counts_instructions(&state->events.items[state->next]))
@@ -206,7 +191,7 @@ static int multiplex_sample(struct trial *trial, double *value, struct error *er
 	struct state *state = trial->state;
 
 	if (state->page)
-		return sample_rotation(trial, state, value, err);
+		return time_rotation(trial, state, value, err);
 	if (trial_has(trial, "error"))
 		return sample_error(state, value, err);
 	*value = 100 * running_share(&state->events, state->next++);
@@ -260,6 +245,7 @@ static const struct bench_info multiplex_info = {
 static const struct bench multiplex_bench = {
 	.info = &multiplex_info,
 	.state_size = sizeof(struct state),
+	.meets_timers = true,
 	.list = multiplex_list,
 	.unit = case_unit,
 	.setup = multiplex_setup,

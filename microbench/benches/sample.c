@@ -13,7 +13,8 @@
 #define WORKLOAD_FAULTS 6144
 #define WORKLOAD_LOOPS 20480
 #define TIMED_PAIRS 5
-#define EXACT_OVERFLOWS 21
+/* The timer, fault and copy paths go through short cycles. */
+#define EXACT_CYCLE 4
 #define DROWNED_LEAST 8
 #define DRAINED_RECORDS 256
 
@@ -76,16 +77,9 @@ static int time_change(struct trial *trial, struct state *state, watched_word *w
 	return 0;
 }
 
-/* A few equal values in a row are no proof here: the timer and fault paths have short cycles. */
-static void fix_exact_samples(struct trial *trial)
-{
-	if (trial->timer.kind == CLOCK_KIND_INSNS)
-		trial->fixed_samples = EXACT_OVERFLOWS;
-}
-
 static int cost_setup(struct trial *trial, struct state *state, struct error *err)
 {
-	fix_exact_samples(trial);
+	trial->least_of = EXACT_CYCLE;
 	return start(trial, state, err);
 }
 
@@ -174,7 +168,7 @@ static int signal_setup(struct trial *trial, struct state *state, struct error *
 	struct f_owner_ex owner = { F_OWNER_TID, gettid() };
 	int fd = state->source.fd;
 
-	fix_exact_samples(trial);
+	trial->least_of = EXACT_CYCLE;
 	/* F_SETSIG is what fills in si_fd. */
 	if (sigaction(SIGIO, &action, NULL) || fcntl(fd, F_SETOWN_EX, &owner) ||
 	    fcntl(fd, F_SETSIG, SIGIO) || fcntl(fd, F_SETFL, O_ASYNC))
@@ -293,6 +287,7 @@ static const struct bench_info sample_info = {
 static const struct bench sample_bench = {
 	.info = &sample_info,
 	.state_size = sizeof(struct state),
+	.meets_timers = true,
 	.list = sample_list,
 	.unit = case_unit,
 	.setup = sample_setup,

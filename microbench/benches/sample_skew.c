@@ -96,6 +96,7 @@ static const struct bench_info skew_info = {
 static const struct bench skew_bench = {
 	.info = &skew_info,
 	.state_size = sizeof(struct source),
+	.meets_timers = true,
 	.list = skew_list,
 	.unit = case_unit,
 	.setup = skew_setup,

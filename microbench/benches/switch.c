@@ -108,6 +108,7 @@ static const struct bench_info switch_info = {
 static const struct bench switch_bench = {
 	.info = &switch_info,
 	.state_size = sizeof(struct switch_state),
+	.schedules = true,
 	.list = switch_list,
 	.setup = switch_setup,
 	.sample = switch_sample,

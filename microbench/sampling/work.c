@@ -1,6 +1,7 @@
 #include "microbench/sampling/work.h"
 
 #include "microbench/chain.h"
+#include "microbench/mark.h"
 
 #include <sys/mman.h>
 #include <time.h>
@@ -130,6 +131,7 @@ static bool look_for_change(struct work *work, struct timer *timer, watched_word
 		double time = watch_step(work, timer, word, &changed);
 
 		if (changed && !last_changed) {
+			mark(MARK_DIFFERENCE);
 			*extra = time - last_time;
 			return true;
 		}

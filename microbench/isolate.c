@@ -1,0 +1,121 @@
+#include "microbench/isolate.h"
+
+#include "common/events/open.h"
+
+#include <malloc.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define NS_PER_SECOND 1000000000
+/* A whole number of ticks at any HZ. */
+#define TICK_CYCLE_NS 20000000
+/* RCU needs a few ticks to free what the last case closed. The guest skips idle time. */
+#define QUIET_CYCLES 3
+#define STACK_BYTES (64 << 10)
+#define PIDS_PER_NODE 64
+
+/* Below it lies libc's thread-local storage, which the kernel writes to in any child. */
+static void *heap_start;
+
+void isolate_start(void)
+{
+	/* A large plan would get mappings of its own. */
+	mallopt(M_MMAP_MAX, 0);
+	heap_start = xcalloc(1, 1);
+}
+
+/* Lets the work that earlier cases deferred finish, and wakes at a fixed point between ticks. */
+static void wait_for_tick(void)
+{
+	struct timespec wake;
+
+	clock_gettime(CLOCK_MONOTONIC, &wake);
+	wake.tv_nsec = (wake.tv_nsec / TICK_CYCLE_NS + QUIET_CYCLES) * TICK_CYCLE_NS;
+	wake.tv_sec += wake.tv_nsec / NS_PER_SECOND;
+	wake.tv_nsec %= NS_PER_SECOND;
+	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL);
+}
+
+/*
+ * A PMU's first CPU-wide event links it into the CPU's context for good, and each linked PMU
+ * lengthens the loops of later calls. So link the same ones, whichever cases have run.
+ */
+static void link_pmus(const struct machine *machine)
+{
+	static const uint32_t types[] = { PERF_TYPE_HARDWARE, PERF_TYPE_SOFTWARE };
+	static const uint64_t configs[] = { PERF_COUNT_HW_CPU_CYCLES, PERF_COUNT_SW_PAGE_FAULTS };
+
+	for (size_t i = 0; i < ARRAY_SIZE(types); i++) {
+		struct event event = { .attr = { .type = types[i], .config = configs[i] } };
+		int fd;
+
+		machine_adapt(machine, &event);
+		fd = event_open(&event.attr, -1, machine->cpu, -1, 0);
+		if (fd >= 0)
+			close(fd);
+	}
+}
+
+int isolate_trial(const struct bench *bench, const struct trial *trial, struct error *err)
+{
+	if (trial->timer.kind != CLOCK_KIND_INSNS)
+		return 0;
+	if (case_taint(&trial->id))
+		link_pmus(trial->machine);
+	/* The fair scheduler's path turns on each task's past. Children inherit the policy. */
+	if (bench->schedules && sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }))
+		return error_errno(err, "cannot switch to SCHED_FIFO");
+	if (bench->schedules || bench->meets_timers)
+		wait_for_tick();
+	return 0;
+}
+
+static char *page_of(void *address)
+{
+	return (char *)address - (uintptr_t)address % (uintptr_t)getpagesize();
+}
+
+static int advise_heap(int advice)
+{
+	char *start = page_of(heap_start) + getpagesize();
+
+	return madvise(start, (size_t)((char *)sbrk(0) - start), advice);
+}
+
+/* A pid costs less while it shares a node of the kernel's tree with that of a live task. */
+static int leave_pid_node(struct error *err)
+{
+	pid_t pid;
+
+	do {
+		pid = vfork(); /* NOLINT(clang-analyzer-security.insecureAPI.vfork) */
+		if (!pid)
+			_exit(0);
+		if (pid < 0)
+			return error_errno(err, "cannot create a task");
+		waitpid(pid, NULL, 0);
+	} while (pid / PIDS_PER_NODE == getpid() / PIDS_PER_NODE);
+	return 0;
+}
+
+int isolate_forks(const struct trial *trial, struct error *err)
+{
+	char *unused_stack = page_of(__builtin_frame_address(0)) - getpagesize() - STACK_BYTES;
+
+	if (trial->timer.kind != CLOCK_KIND_INSNS)
+		return 0;
+	if (advise_heap(MADV_DONTFORK) || madvise(unused_stack, STACK_BYTES, MADV_DONTNEED))
+		return error_skip(err,
+				  "this kernel has no madvise; it needs CONFIG_ADVISE_SYSCALLS");
+	return leave_pid_node(err);
+}
+
+void isolate_forks_end(const struct trial *trial)
+{
+	if (trial->timer.kind == CLOCK_KIND_INSNS)
+		advise_heap(MADV_DOFORK);
+}

@@ -1,0 +1,20 @@
+/*
+ * Keeps earlier cases, and the size of the plan, out of an exact figure: through the timers, the
+ * scheduler, the CPU's event context and the memory that a fork copies. None of this does anything
+ * unless instructions are being counted, which happens only in a guest of our own.
+ */
+#ifndef MICROBENCH_ISOLATE_H
+#define MICROBENCH_ISOLATE_H
+
+#include "microbench/bench.h"
+
+/* In a guest, before the plan is read. */
+void isolate_start(void);
+/* In the round's process, before the set-up. */
+int isolate_trial(const struct bench *bench, const struct trial *trial, struct error *err);
+/* From now on, each fork takes the same path whatever the plan. Its child has no heap. */
+int isolate_forks(const struct trial *trial, struct error *err);
+/* Lets children have the heap again. */
+void isolate_forks_end(const struct trial *trial);
+
+#endif
