@@ -7,6 +7,8 @@
  *
  *	pair SCOPE WORKLOAD A B CPUS	for each step and scope, summed over so many CPUs
  *	unable SCOPE REASON		once, in place of a scope's pairs
+ *	hardware			first, if either event is counted by a PMU and not by the
+ *kernel
  */
 #define JOB_EQUIV "equiv"
 #define PLAN_EQUIV_A "equiv.a"
@@ -26,13 +28,13 @@ static inline const char *scope_name(enum scope scope)
 }
 
 /*
- * The job "probe" counts one generic event in user space. Each step is "EVENT WORKLOAD", and
+ * The job "survey" counts one generic event in user space. Each step is "EVENT WORKLOAD", and
  * its round is a multiple of the workload's usual size. For each, in order, it sends one of
  *
- *	probed COUNT OPERATIONS		what was counted, and what the workload did
- *	unprobed REASON			the event opens, but this workload could not be counted
- *	lacking REASON			the event does not open
+ *	counted COUNT OPERATIONS		what was counted, and what the workload did
+ *	uncounted REASON			the event opens, but this workload could not be
+ *counted lacking REASON			the event does not open
  */
-#define JOB_PROBE "probe"
+#define JOB_SURVEY "survey"
 
 #endif

@@ -1,40 +1,43 @@
 #include "harness/counting/equiv.h"
 
-#include "harness/command.h"
+#include "harness/cmd/shared.h"
 
 #include <string.h>
 
-static struct venue venue = { .cpu = -1 };
+static struct kernel_choice choice = KERNEL_CHOICE_INIT;
 static struct equiv equiv = { .repeats = 5, .tolerance_pct = 2 };
 static const char *format = "table";
 
 static const struct option_spec options[] = {
-	VENUE_OPTIONS(venue),
-	OPT("repeats", OPTION_INT, &equiv.repeats, "N", "run each workload N times (default: 5)", 1,
-	    EQUIV_REPEATS_MAX),
-	OPT("threshold", OPTION_PERCENT, &equiv.tolerance_pct, "PCT",
-	    "the largest gap that still agrees (default: 2)"),
-	OPT("format", OPTION_CHOICE, &format, "table|csv", "how to print it (default: table)"),
+	OPT_KERNEL(&choice),
+	KERNEL_OPTIONS(&choice),
+	OPT_INT("repeats", &equiv.repeats, "run each workload N times (default: 5)", 1,
+		EQUIV_REPEATS_MAX),
+	OPT_PERCENT("threshold", &equiv.tolerance_pct,
+		    "the largest gap that still agrees (default: 2)"),
+	OPT_CHOICE("format", &format, "table|csv", "how to print it (default: table)"),
 	{ 0 },
 };
 
 static int run(const struct strvec *operands, struct progress *progress, struct error *err)
 {
+	bool csv = !strcmp(format, "csv");
 	struct strbuf text = { 0 };
 	int result;
 
 	equiv.a = operands->items[0];
 	equiv.b = operands->items[1];
 	equiv.command = operands->count > 2 ? operands->items + 2 : NULL;
-	result = equiv_measure(&equiv, &venue, progress, err);
+	result = equiv_measure(&equiv, &choice, progress, err);
 	for (enum scope scope = 0; scope < SCOPE_COUNT && !result; scope++) {
 		if (equiv.unable[scope])
 			progress_note(progress, "skipped the scope \"%s\": %s", scope_name(scope),
 				      equiv.unable[scope]);
 	}
 	if (!result) {
-		(strcmp(format, "csv") ? equiv_format_table : equiv_format_csv)(&equiv, &text);
+		equiv_format(&equiv, csv, &text);
 		fputs(text.data, stdout);
+		fputs(pmu_kind_caveat(equiv.pmu), csv ? stderr : stdout);
 	}
 	strbuf_free(&text);
 	equiv_free(&equiv);

@@ -1,26 +1,29 @@
-#include "harness/command.h"
+#include "harness/cmd/shared.h"
 #include "harness/counting/survey.h"
 
 #include <string.h>
 
-static struct venue venue = { .cpu = -1 };
+static struct kernel_choice choice = KERNEL_CHOICE_INIT;
 static const char *format = "table";
 
 static const struct option_spec options[] = {
-	VENUE_OPTIONS(venue),
-	OPT("format", OPTION_CHOICE, &format, "table|csv", "csv has the unsupported events too"),
+	OPT_KERNEL(&choice),
+	KERNEL_OPTIONS(&choice),
+	OPT_CHOICE("format", &format, "table|csv", "csv has the unsupported events too"),
 	{ 0 },
 };
 
 static int run(const struct strvec *operands, struct progress *progress, struct error *err)
 {
+	bool csv = !strcmp(format, "csv");
 	struct survey survey = { 0 };
 	struct strbuf text = { 0 };
-	int result = survey_measure(&survey, &venue, progress, err);
+	int result = survey_measure(&survey, &choice, progress, err);
 
 	if (!result) {
-		(strcmp(format, "csv") ? survey_format_table : survey_format_csv)(&survey, &text);
+		survey_format(&survey, csv, &text);
 		fputs(text.data, stdout);
+		fputs(pmu_kind_caveat(survey.pmu), csv ? stderr : stdout);
 	}
 	strbuf_free(&text);
 	survey_free(&survey);

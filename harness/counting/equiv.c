@@ -13,6 +13,7 @@ struct gathering {
 	struct progress *progress;
 	double started;
 	size_t done;
+	bool hardware;
 };
 
 /* One repeat in five may dissent: a busy machine can disturb any single one. */
@@ -28,9 +29,9 @@ static double median_of(const double *values, size_t count)
 	return values_median(memcpy(copy, values, count * sizeof(*values)), count);
 }
 
-struct judgement pairs_judge(const struct pairs *pairs, double tolerance_pct)
+struct pairs_verdict pairs_judge(const struct pairs *pairs, double tolerance_pct)
 {
-	struct judgement judgement = {
+	struct pairs_verdict verdict = {
 		.agreement = AGREEMENT_UNCLEAR,
 		.a = median_of(pairs->a, pairs->count),
 		.b = median_of(pairs->b, pairs->count),
@@ -50,14 +51,14 @@ struct judgement pairs_judge(const struct pairs *pairs, double tolerance_pct)
 		else
 			below++;
 	}
-	judgement.gap_pct = figures_from_samples(gaps_pct, pairs->count);
-	if (MAX(judgement.a, judgement.b) <= 2 * pairs->slack)
-		judgement.agreement = AGREEMENT_NO_COUNTS;
+	verdict.gap_pct = figures_from_samples(gaps_pct, pairs->count);
+	if (MAX(verdict.a, verdict.b) <= 2 * pairs->slack)
+		verdict.agreement = AGREEMENT_NO_COUNTS;
 	else if (nearly_all(close, pairs->count))
-		judgement.agreement = AGREEMENT_AGREE;
+		verdict.agreement = AGREEMENT_AGREE;
 	else if (nearly_all(MAX(above, below), pairs->count))
-		judgement.agreement = AGREEMENT_DIFFER;
-	return judgement;
+		verdict.agreement = AGREEMENT_DIFFER;
+	return verdict;
 }
 
 static struct pairs *find_pairs(struct equiv *equiv, enum scope scope, const char *workload)
@@ -89,6 +90,10 @@ static int on_record(void *context, const struct strvec *record, struct error *e
 	bool system = record->count > 1 && !strcmp(record->items[1], scope_name(SCOPE_SYSTEM));
 	enum scope scope = system ? SCOPE_SYSTEM : SCOPE_THREAD;
 
+	if (record_is(record, "hardware", 0)) {
+		gathering->hardware = true;
+		return 0;
+	}
 	if (record_is(record, "unable", 2) && !equiv->unable[scope]) {
 		equiv->unable[scope] = xstrdup(record->items[2]);
 		return 0;
@@ -142,16 +147,19 @@ static int make_plan(struct equiv *equiv, struct plan *plan, struct error *err)
 	return set_event(plan, PLAN_EQUIV_B, equiv->b, err);
 }
 
-int equiv_measure(struct equiv *equiv, const struct venue *venue, struct progress *progress,
-		  struct error *err)
+int equiv_measure(struct equiv *equiv, const struct kernel_choice *choice,
+		  struct progress *progress, struct error *err)
 {
 	struct gathering gathering = { equiv, progress, io_now_seconds() };
 	struct stream stream = { on_record, &gathering };
 	struct plan plan = { 0 };
+	const struct counting_job job = { &plan, &stream, .needs_programs = equiv->command };
 	int result = make_plan(equiv, &plan, err);
 
 	if (!result)
-		result = venue_run(venue, equiv->command, &plan, &stream, progress, err);
+		result = counting_run(&job, choice, progress, &equiv->pmu, err);
+	if (!gathering.hardware)
+		equiv->pmu = PMU_REAL;
 	if (!result && equiv->unable[SCOPE_THREAD] && equiv->unable[SCOPE_SYSTEM])
 		result = error_set(err, "%s", equiv->unable[SCOPE_THREAD]);
 	stream_free(&stream);

@@ -3,7 +3,7 @@
 #define HARNESS_COUNTING_EQUIV_H
 
 #include "common/counting.h"
-#include "harness/counting/venue.h"
+#include "harness/counting/job.h"
 
 #define EQUIV_REPEATS_MAX 100
 #define EQUIV_WORKLOADS_MAX 4
@@ -22,9 +22,10 @@ enum agreement {
 	AGREEMENT_DIFFER,
 	AGREEMENT_UNCLEAR, /* the repeats contradict one another */
 	AGREEMENT_NO_COUNTS,
+	AGREEMENT_SYNTHETIC, /* the counts are a model's, and show nothing */
 };
 
-struct judgement {
+struct pairs_verdict {
 	enum agreement agreement;
 	double a; /* the medians */
 	double b;
@@ -32,7 +33,7 @@ struct judgement {
 };
 
 /* @pairs must not be empty. */
-struct judgement pairs_judge(const struct pairs *pairs, double tolerance_pct);
+struct pairs_verdict pairs_judge(const struct pairs *pairs, double tolerance_pct);
 
 /* Set the first five fields, which it borrows, and zero the rest. */
 struct equiv {
@@ -42,16 +43,16 @@ struct equiv {
 	int repeats;
 	double tolerance_pct;
 
+	enum pmu_kind pmu; /* PMU_REAL if neither event uses it */
 	struct strvec workloads;
 	struct pairs pairs[SCOPE_COUNT][EQUIV_WORKLOADS_MAX];
 	char *unable[SCOPE_COUNT]; /* why a scope could not be counted */
 };
 
 /* Fails if neither scope can be counted. The caller frees @equiv, after a failure too. */
-int equiv_measure(struct equiv *equiv, const struct venue *venue, struct progress *progress,
-		  struct error *err);
-void equiv_format_table(const struct equiv *equiv, struct strbuf *out);
-void equiv_format_csv(const struct equiv *equiv, struct strbuf *out);
+int equiv_measure(struct equiv *equiv, const struct kernel_choice *choice,
+		  struct progress *progress, struct error *err);
+void equiv_format(const struct equiv *equiv, bool csv, struct strbuf *out);
 void equiv_free(struct equiv *equiv);
 
 #endif

@@ -1,17 +1,23 @@
 #include "harness/counting/equiv.h"
-#include "harness/csv/writer.h"
-#include "harness/util/table.h"
+#include "harness/util/columns.h"
 
 #include <math.h>
 
-static const char *const agreement_names[] = { "agree", "differ", "unclear", "no counts" };
+static const char *const agreement_names[] = { "agree", "differ", "unclear", "no counts",
+					       "synthetic" };
 static const char *const scope_phrases[] = { "per thread", "system-wide" };
 
 struct row {
 	enum scope scope;
+	const char *scope_name;
 	const char *workload;
 	size_t repeats;
-	struct judgement judgement;
+	struct pairs_verdict verdict;
+	const char *agreement;
+	/* For the text, and unset where there are no counts. */
+	double gap_pct;
+	const char *spread;
+	char spread_text[32];
 };
 
 struct rows {
@@ -19,18 +25,43 @@ struct rows {
 	size_t count;
 };
 
+/* Adding 0 turns the negative zero of a tiny gap into a plain one. */
+static double tenths(double pct)
+{
+	return round(pct * 10) / 10 + 0.0;
+}
+
+static void fill_row(struct row *row, const struct equiv *equiv, enum scope scope, size_t workload)
+{
+	const struct pairs *pairs = &equiv->pairs[scope][workload];
+	const struct figures *gap = &row->verdict.gap_pct;
+
+	*row = (struct row){
+		.scope = scope,
+		.scope_name = scope_name(scope),
+		.workload = equiv->workloads.items[workload],
+		.repeats = pairs->count,
+		.verdict = pairs_judge(pairs, equiv->tolerance_pct),
+		.gap_pct = NAN,
+	};
+	if (row->verdict.agreement != AGREEMENT_NO_COUNTS) {
+		row->gap_pct = tenths(gap->median);
+		snprintf(row->spread_text, sizeof(row->spread_text), "%+.1f to %+.1f",
+			 tenths(gap->min), tenths(gap->max));
+		row->spread = row->spread_text;
+	}
+	if (equiv->pmu == PMU_MODELLED)
+		row->verdict.agreement = AGREEMENT_SYNTHETIC;
+	row->agreement = agreement_names[row->verdict.agreement];
+}
+
 static void judge_all(const struct equiv *equiv, struct rows *rows)
 {
 	rows->count = 0;
 	for (enum scope scope = 0; scope < SCOPE_COUNT; scope++) {
 		for (size_t i = 0; i < equiv->workloads.count && !equiv->unable[scope]; i++) {
-			const struct pairs *pairs = &equiv->pairs[scope][i];
-
-			if (pairs->count)
-				rows->items[rows->count++] =
-					(struct row){ scope, equiv->workloads.items[i],
-						      pairs->count,
-						      pairs_judge(pairs, equiv->tolerance_pct) };
+			if (equiv->pairs[scope][i].count)
+				fill_row(&rows->items[rows->count++], equiv, scope, i);
 		}
 	}
 }
@@ -41,7 +72,7 @@ static void list_places(const struct rows *rows, enum agreement agreement, struc
 	const struct row *last = NULL;
 
 	for (const struct row *row = rows->items; row < rows->items + rows->count; row++) {
-		if (row->judgement.agreement != agreement)
+		if (row->verdict.agreement != agreement)
 			continue;
 		if (last && last->scope == row->scope)
 			strbuf_addstr(out, ", ");
@@ -79,68 +110,33 @@ static void add_conclusion(const struct equiv *equiv, const struct rows *rows, s
 	strbuf_free(&unclear);
 }
 
-/* Adding 0 turns the negative zero of a tiny gap into a plain one. */
-static double tenths(double pct)
-{
-	return round(pct * 10) / 10 + 0.0;
-}
+#define CSV_PCT(member, name) \
+	COLUMN(struct row, verdict.gap_pct.member, .key = name, .decimals = 3, .padded = true)
 
-static void add_row(struct table *table, const struct row *row)
+void equiv_format(const struct equiv *equiv, bool csv, struct strbuf *out)
 {
-	const struct judgement *judgement = &row->judgement;
-	const struct figures *gap = &judgement->gap_pct;
-
-	table_cell(table, "%s", scope_name(row->scope));
-	table_cell(table, "%s", row->workload);
-	table_cell(table, "%.0f", judgement->a);
-	table_cell(table, "%.0f", judgement->b);
-	if (judgement->agreement == AGREEMENT_NO_COUNTS) {
-		table_cell(table, "-");
-		table_cell(table, "-");
-	} else {
-		table_cell(table, "%+.1f%%", tenths(gap->median));
-		table_cell(table, "%+.1f to %+.1f", tenths(gap->min), tenths(gap->max));
-	}
-	table_cell(table, "%s", agreement_names[judgement->agreement]);
-}
-
-void equiv_format_table(const struct equiv *equiv, struct strbuf *out)
-{
-	struct table table = { 0 };
+	const struct column columns[] = {
+		COLUMN(struct row, scope_name, .key = "scope", .heading = "scope"),
+		COLUMN(struct row, workload, .key = "workload", .heading = "workload"),
+		COLUMN(struct row, repeats, .key = "repeats"),
+		COLUMN(struct row, verdict.a, .key = "a", .heading = equiv->a),
+		COLUMN(struct row, verdict.b, .key = "b", .heading = equiv->b),
+		COLUMN(struct row, gap_pct, .heading = "gap", .format = "%+.1f%%"),
+		COLUMN(struct row, spread, .heading = "spread", .right = true),
+		CSV_PCT(median, "gap_pct"),
+		CSV_PCT(min, "low_pct"),
+		CSV_PCT(max, "high_pct"),
+		COLUMN(struct row, agreement, .key = "verdict", .heading = "verdict"),
+	};
 	struct rows rows;
 
 	judge_all(equiv, &rows);
-	table_column(&table, "scope", ALIGN_LEFT);
-	table_column(&table, "workload", ALIGN_LEFT);
-	table_column(&table, equiv->a, ALIGN_RIGHT);
-	table_column(&table, equiv->b, ALIGN_RIGHT);
-	table_column(&table, "gap", ALIGN_RIGHT);
-	table_column(&table, "spread", ALIGN_RIGHT);
-	table_column(&table, "verdict", ALIGN_LEFT);
-	for (size_t i = 0; i < rows.count; i++)
-		add_row(&table, &rows.items[i]);
-	table_finish(&table, "", out);
+	if (csv) {
+		columns_csv(&COLUMN_ROWS(columns, rows.items, rows.count), out);
+		return;
+	}
+	columns_text(&COLUMN_ROWS(columns, rows.items, rows.count), "", out);
 	strbuf_addch(out, '\n');
-	add_conclusion(equiv, &rows, out);
-}
-
-void equiv_format_csv(const struct equiv *equiv, struct strbuf *out)
-{
-	struct rows rows;
-
-	judge_all(equiv, &rows);
-	csvout_row(out, "scope", "workload", "repeats", "a", "b", "gap_pct", "low_pct", "high_pct",
-		   "verdict", NULL);
-	for (const struct row *row = rows.items; row < rows.items + rows.count; row++) {
-		csvout_text(out, scope_name(row->scope));
-		csvout_text(out, row->workload);
-		csvout_number(out, (double)row->repeats);
-		csvout_number(out, row->judgement.a);
-		csvout_number(out, row->judgement.b);
-		csvout_fixed(out, row->judgement.gap_pct.median, 3);
-		csvout_fixed(out, row->judgement.gap_pct.min, 3);
-		csvout_fixed(out, row->judgement.gap_pct.max, 3);
-		csvout_text(out, agreement_names[row->judgement.agreement]);
-		csvout_end(out);
-	}
+	if (equiv->pmu != PMU_MODELLED)
+		add_conclusion(equiv, &rows, out);
 }

@@ -3,8 +3,7 @@
 #include "common/counting.h"
 #include "common/events/generic.h"
 #include "common/io.h"
-#include "harness/csv/writer.h"
-#include "harness/util/table.h"
+#include "harness/util/columns.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -35,7 +34,7 @@ static void make_plan(struct survey *survey, struct plan *plan)
 {
 	struct event_list list = { 0 };
 
-	dict_set(&plan->settings, PLAN_JOB, JOB_PROBE);
+	dict_set(&plan->settings, PLAN_JOB, JOB_SURVEY);
 	generic_list(PERF_TYPE_HARDWARE, &list);
 	generic_list(PERF_TYPE_HW_CACHE, &list);
 	for (size_t i = 0; i < list.count; i++) {
@@ -58,13 +57,13 @@ static bool take_reply(struct surveyed *event, const struct strvec *record)
 	bool lacking = record_is(record, "lacking", 1);
 	double count, operations;
 
-	if (lacking || record_is(record, "unprobed", 1)) {
+	if (lacking || record_is(record, "uncounted", 1)) {
 		free(event->reason);
 		event->reason = xstrdup(record->items[1]);
 		event->lacking = lacking;
 		return true;
 	}
-	if (!record_is(record, "probed", 2) || !text_to_double(record->items[1], &count) ||
+	if (!record_is(record, "counted", 2) || !text_to_double(record->items[1], &count) ||
 	    !text_to_double(record->items[2], &operations) || operations < 1)
 		return false;
 	event->rates[event->replies] = count / operations;
@@ -86,16 +85,28 @@ static int on_record(void *context, const struct strvec *record, struct error *e
 	return 0;
 }
 
-int survey_measure(struct survey *survey, const struct venue *venue, struct progress *progress,
-		   struct error *err)
+static size_t count_supported(const struct survey *survey)
+{
+	size_t supported = 0;
+
+	for (size_t i = 0; i < survey->count; i++)
+		supported += !survey->events[i].lacking;
+	return supported;
+}
+
+int survey_measure(struct survey *survey, const struct kernel_choice *choice,
+		   struct progress *progress, struct error *err)
 {
 	struct gathering gathering = { survey, progress, io_now_seconds() };
 	struct stream stream = { on_record, &gathering };
 	struct plan plan = { 0 };
+	const struct counting_job job = { &plan, &stream };
 	int result;
 
 	make_plan(survey, &plan);
-	result = venue_run(venue, false, &plan, &stream, progress, err);
+	result = counting_run(&job, choice, progress, &survey->pmu, err);
+	if (!count_supported(survey))
+		survey->pmu = PMU_REAL;
 	if (!result && gathering.next < survey->count)
 		result = error_set(err, "the microbench ended before it had checked %s",
 				   survey->events[gathering.next].name);
@@ -104,81 +115,111 @@ int survey_measure(struct survey *survey, const struct venue *venue, struct prog
 	return result;
 }
 
-/* @figure is NAN for an event that was not counted. */
-static const char *judge(const struct surveyed *event, double *figure)
-{
-	*figure = NAN;
-	if (event->reason)
-		return event->lacking ? "unsupported" : "not counted";
-	return fit_name(answer_judge(event->answer, event->rates[0], event->rates[1], figure));
-}
+struct row {
+	const char *event;
+	const char *workload;
+	double low;
+	double high;
+	double counted;
+	double control;
+	const char *verdict;
+	const char *note;
+	/* The text's, which the row owns. */
+	char *full_workload;
+	char *expected;
+	char *full_verdict;
+};
 
-static void add_row(struct table *table, const struct surveyed *event)
+#define FIGURE(member)                                                                   \
+	COLUMN(struct row, member, .key = #member, .heading = #member, .format = "%.3f", \
+	       .decimals = 4, .padded = true)
+
+static const struct column columns[] = {
+	COLUMN(struct row, event, .key = "event", .heading = "event"),
+	COLUMN(struct row, workload, .key = "workload"),
+	COLUMN(struct row, full_workload, .heading = "workload"),
+	COLUMN(struct row, low, .key = "low"),
+	COLUMN(struct row, high, .key = "high"),
+	COLUMN(struct row, expected, .heading = "expected", .right = true),
+	FIGURE(counted),
+	FIGURE(control),
+	COLUMN(struct row, verdict, .key = "verdict"),
+	COLUMN(struct row, note, .key = "note"),
+	COLUMN(struct row, full_verdict, .heading = "verdict"),
+};
+
+static void judge(const struct surveyed *event, enum pmu_kind pmu, struct row *row)
 {
 	const struct answer *answer = event->answer;
-	double figure;
-	const char *verdict = judge(event, &figure);
 
-	table_cell(table, "%s", event->name);
-	table_cell(table, "%s%s", answer->workload, answer->doubles ? " doubled" : "");
-	if (isinf(answer->high))
-		table_cell(table, "%g or more", answer->low);
-	else
-		table_cell(table, "%g to %g", answer->low, answer->high);
-	table_cell(table, isnan(figure) ? "-" : "%.3f", figure);
-	if (answer->control && !event->reason)
-		table_cell(table, "%.3f", event->rates[1]);
-	else
-		table_cell(table, "-");
-	table_cell(table, "%s%s%s", verdict, event->reason ? ": " : "", event->reason ?: "");
+	if (event->reason) {
+		row->verdict = event->lacking ? "unsupported" : "not counted";
+	} else if (pmu == PMU_MODELLED) {
+		row->verdict = "synthetic";
+	} else {
+		row->verdict = fit_name(
+			answer_judge(answer, event->rates[0], event->rates[1], &row->counted));
+		row->control = answer->control ? event->rates[1] : NAN;
+	}
 }
 
-void survey_format_table(const struct survey *survey, struct strbuf *out)
+static struct row make_row(const struct surveyed *event, enum pmu_kind pmu)
 {
-	struct table table = { 0 };
-	size_t supported = 0;
+	const struct answer *answer = event->answer;
+	struct row row = {
+		.event = event->name,
+		.workload = answer->workload,
+		.low = answer->low,
+		.high = answer->high,
+		.counted = NAN,
+		.control = NAN,
+		.note = event->reason		?:
+				answer->doubles ? "doubled" :
+						  NULL,
+		.full_workload =
+			xasprintf("%s%s", answer->workload, answer->doubles ? " doubled" : ""),
+		.expected = isinf(answer->high) ? xasprintf("%g or more", answer->low) :
+						  xasprintf("%g to %g", answer->low, answer->high),
+	};
 
-	table_column(&table, "event", ALIGN_LEFT);
-	table_column(&table, "workload", ALIGN_LEFT);
-	table_column(&table, "expected", ALIGN_RIGHT);
-	table_column(&table, "counted", ALIGN_RIGHT);
-	table_column(&table, "control", ALIGN_RIGHT);
-	table_column(&table, "verdict", ALIGN_LEFT);
-	for (size_t i = 0; i < survey->count; i++) {
-		if (survey->events[i].lacking)
-			continue;
-		add_row(&table, &survey->events[i]);
-		supported++;
-	}
-	table_finish(&table, "", out);
+	judge(event, pmu, &row);
+	row.full_verdict =
+		xasprintf("%s%s%s", row.verdict, event->reason ? ": " : "", event->reason ?: "");
+	return row;
+}
+
+static void add_summary(const struct survey *survey, struct strbuf *out)
+{
+	size_t supported = count_supported(survey);
+
 	strbuf_addf(out, "%s%zu of the %zu generic hardware and cache events are supported.\n",
 		    supported ? "\n" : "", supported, survey->count);
-	if (supported)
+	if (!supported)
+		strbuf_addf(out, "%s\n", survey->events->reason);
+	else if (survey->pmu != PMU_MODELLED)
 		strbuf_addstr(out, "Figures are counts in user space for each operation of the "
 				   "workload.\n");
-	else
-		strbuf_addf(out, "%s\n", survey->events->reason);
 }
 
-void survey_format_csv(const struct survey *survey, struct strbuf *out)
+void survey_format(const struct survey *survey, bool csv, struct strbuf *out)
 {
-	csvout_row(out, "event", "workload", "low", "high", "counted", "control", "verdict", "note",
-		   NULL);
-	for (size_t i = 0; i < survey->count; i++) {
-		const struct surveyed *event = &survey->events[i];
-		double figure;
-		const char *verdict = judge(event, &figure);
+	AUTO_FREE struct row *rows = xcalloc(survey->count, sizeof(*rows));
+	size_t count = 0;
 
-		csvout_text(out, event->name);
-		csvout_text(out, event->answer->workload);
-		csvout_number(out, event->answer->low);
-		csvout_number(out, event->answer->high);
-		csvout_fixed(out, figure, 4);
-		csvout_fixed(out, event->answer->control && !event->reason ? event->rates[1] : NAN,
-			     4);
-		csvout_text(out, verdict);
-		csvout_text(out, event->reason ?: event->answer->doubles ? "doubled" : NULL);
-		csvout_end(out);
+	for (size_t i = 0; i < survey->count; i++) {
+		if (csv || !survey->events[i].lacking)
+			rows[count++] = make_row(&survey->events[i], survey->pmu);
+	}
+	if (csv) {
+		columns_csv(&COLUMN_ROWS(columns, rows, count), out);
+	} else {
+		columns_text(&COLUMN_ROWS(columns, rows, count), "", out);
+		add_summary(survey, out);
+	}
+	for (size_t i = 0; i < count; i++) {
+		free(rows[i].full_workload);
+		free(rows[i].expected);
+		free(rows[i].full_verdict);
 	}
 }
 

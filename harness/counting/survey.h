@@ -3,7 +3,7 @@
 #define HARNESS_COUNTING_SURVEY_H
 
 #include "harness/counting/answers.h"
-#include "harness/counting/venue.h"
+#include "harness/counting/job.h"
 
 struct surveyed {
 	char *name;
@@ -18,13 +18,13 @@ struct surveyed {
 struct survey {
 	struct surveyed *events;
 	size_t count;
+	enum pmu_kind pmu; /* PMU_REAL if no event opens */
 };
 
 /* The caller frees @survey, after a failure too. */
-int survey_measure(struct survey *survey, const struct venue *venue, struct progress *progress,
-		   struct error *err);
-void survey_format_table(const struct survey *survey, struct strbuf *out);
-void survey_format_csv(const struct survey *survey, struct strbuf *out);
+int survey_measure(struct survey *survey, const struct kernel_choice *choice,
+		   struct progress *progress, struct error *err);
+void survey_format(const struct survey *survey, bool csv, struct strbuf *out);
 void survey_free(struct survey *survey);
 
 #endif

@@ -1,5 +1,6 @@
 /* Settings can mislead, as under a seccomp filter, so these checks ask the kernel. */
 #include "common/events/open.h"
+#include "common/events/spec.h"
 #include "harness/doctor/doctor.h"
 
 #include <sched.h>

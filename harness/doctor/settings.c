@@ -53,8 +53,9 @@ static void check_pmu(const char *sysfs, const struct strvec *cores, struct find
 	if (!cores->count) {
 		findings_add(findings, "PMU", GRADE_LACK,
 			     "none; software events and clocks still run");
-		findings_remedy(findings, "in a VM, have the hypervisor expose one; or measure an "
-					  "arm64 kernel with --kernel, whose guest has one");
+		findings_remedy(
+			findings,
+			"\"perfcost run --kernel IMAGE\" runs the hardware cases on a modelled PMU (--pmu intel or amd). For timing in a VM, have the hypervisor expose one, which KVM cannot do on a hybrid Intel host");
 		return;
 	}
 	for (size_t i = 0; i < cores->count; i++) {

@@ -83,6 +83,14 @@ static int run_step(struct equiv *equiv, const char *workload, struct error *err
 	return 0;
 }
 
+static bool is_hardware(const struct event *event)
+{
+	uint32_t type = event->attr.type;
+
+	return type != PERF_TYPE_SOFTWARE && type != PERF_TYPE_TRACEPOINT &&
+	       type != PERF_TYPE_BREAKPOINT;
+}
+
 static int read_plan(struct equiv *equiv, const struct plan *plan, struct error *err)
 {
 	const char *word;
@@ -101,6 +109,8 @@ static int read_plan(struct equiv *equiv, const struct plan *plan, struct error 
 	if (equiv->events.count != 2)
 		return error_set(err,
 				 "each spec must be one event; compare lists a pair at a time");
+	if (is_hardware(&equiv->events.events[0]) || is_hardware(&equiv->events.events[1]))
+		emit(RECORD("hardware"));
 	return 0;
 }
 

@@ -13,6 +13,7 @@ test_page_faults_and_minor_faults_agree() {
 	expect 0 perfcost equiv page-faults minor-faults
 	has out '^thread +memory +1024 +1024 .* agree$'
 	has out '^thread +busy .* no counts$'
+	lacks out synthetic
 	lacks out '^thread .*(differ|unclear)'
 	# Other programs' major faults are a true difference, so only the rows' presence is certain.
 	has out '^system +memory +[0-9]{4,} +[0-9]{4,} '
@@ -94,6 +95,7 @@ test_a_cycles_substitute_agrees_per_thread_and_parts_on_an_idle_cpu() {
 	same "$(grep -c '^thread .* agree$' out)" 4
 	has out '^system +busy .* agree$'
 	has out '^cycles and instructions differ system-wide \(sleep\)\.$'
+	has out 'counts are synthetic'
 	expect 2 perfcost equiv --kernel "$image" cycles instructions -- true
 	has err 'a guest has no programs'
 }
@@ -114,4 +116,20 @@ test_events_checks_the_guests_pmu_against_known_answers() {
 	has out '^instructions +loop +1.98 to 2.02 +2.000 .* ok$'
 	has out '^cycles +chain .* ok$'
 	lacks out '^LLC-load-misses'
+	has out 'counts are synthetic'
+}
+
+test_the_x86_models_counts_get_no_verdict() {
+	local image
+
+	need qemu-system-x86_64
+	image=$(debian_kernel amd64)
+	expect 0 perfcost equiv --kernel "$image" --repeats 1 cycles:u branch-misses:k
+	same "$(grep -Ec '^(thread|system) .* synthetic$' out)" 8
+	lacks out 'agree|differ'
+	has out ':u and :k are not honoured'
+	expect 0 perfcost events --kernel "$image" --pmu amd --format csv
+	has out '^instructions,loop,1.98,2.02,,,synthetic,$'
+	lacks out ',(ok|silent|low|high|unselective),[a-z]*$'
+	has err 'counts are synthetic'
 }

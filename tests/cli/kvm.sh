@@ -26,20 +26,20 @@ test_boots_take_turns_on_a_pinned_vcpu() {
 	nothing_left
 }
 
-test_real_kvm_measures_or_says_why_not() {
+test_real_kvm_measures() {
 	local status=0
 
 	if [ "$(uname -m)" = x86_64 ]; then guest_kernel amd64; else guest_kernel arm64; fi
 	perfcost run --kernel "$image" --target kvm --name k --results store --case syscall \
 		>out 2>err || status=$?
-	if [ "$status" -eq 0 ]; then
-		same "$(env_value store/k/*/env.csv hypervisor)" KVM
-		has <(field store/k/*/results.csv syscall status) '^ok$'
-	else
+	nothing_left
+	if [ "$status" -ne 0 ]; then
 		same "$status" 2
 		has err '/dev/kvm.*--target exact'
+		skip_hardware "KVM does not work here"
 	fi
-	nothing_left
+	same "$(env_value store/k/*/env.csv hypervisor)" KVM
+	has <(field store/k/*/results.csv syscall status) '^ok$'
 }
 
 test_a_foreign_kernel_or_accelerator_is_refused() {

@@ -24,11 +24,11 @@ static int count_load(const struct meter *meter, const char *name, size_t multip
 		return -1;
 	snprintf(count, sizeof(count), "%.0f", counts[0]);
 	snprintf(operations, sizeof(operations), "%zu", load->operations * multiple);
-	emit(RECORD("probed", count, operations));
+	emit(RECORD("counted", count, operations));
 	return 0;
 }
 
-static int probe_step(const struct plan_step *step, struct arenas *arenas, struct error *err)
+static int survey_step(const struct plan_step *step, struct arenas *arenas, struct error *err)
 {
 	struct event event = {
 		.attr = { .size = sizeof(event.attr), .exclude_kernel = 1, .exclude_hv = 1 }
@@ -42,24 +42,24 @@ static int probe_step(const struct plan_step *step, struct arenas *arenas, struc
 	if (meter_open(&meter, &event, 1, 0, err))
 		emit(RECORD("lacking", err->text));
 	else if (count_load(&meter, space + 1, step->round, arenas, err))
-		emit(RECORD("unprobed", err->text));
+		emit(RECORD("uncounted", err->text));
 	meter_close(&meter);
 	return 0;
 }
 
-static int run_probe(const struct plan *plan, struct error *err)
+static int run_survey(const struct plan *plan, struct error *err)
 {
 	struct arenas arenas = { 0 };
 	struct machine machine;
 	/* Without permission, every event would seem to be missing. */
-	int result = machine_open(&machine, plan, err) ?: machine_probe(&machine, err);
+	int result = machine_open(&machine, plan, err) ?: machine_check_access(&machine, err);
 
 	for (size_t i = 0; i < plan->step_count && !result; i++)
-		result = probe_step(&plan->steps[i], &arenas, err);
+		result = survey_step(&plan->steps[i], &arenas, err);
 	arenas_free(&arenas);
 	machine_close(&machine);
 	return result;
 }
 
-static const struct job probe_job = { JOB_PROBE, run_probe };
-JOB(probe_job);
+static const struct job survey_job = { JOB_SURVEY, run_survey };
+JOB(survey_job);
