@@ -16,6 +16,18 @@ void plan_add_step(struct plan *plan, const char *name, unsigned int round)
 	step->round = round;
 }
 
+enum taint plan_step_taint(const struct plan_step *step)
+{
+	struct case_id id;
+
+	return case_parse(step->name, &id) ? case_taint(&id) : TAINT_NONE;
+}
+
+bool plan_same_pass(const struct plan_step *a, const struct plan_step *b)
+{
+	return a->round == b->round && plan_step_taint(a) == plan_step_taint(b);
+}
+
 long plan_number(const struct plan *plan, const char *key, long fallback)
 {
 	const char *text = dict_get(&plan->settings, key);

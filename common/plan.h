@@ -2,6 +2,7 @@
 #ifndef COMMON_PLAN_H
 #define COMMON_PLAN_H
 
+#include "common/benches.h"
 #include "common/dict.h"
 #include "common/error.h"
 #include "common/strbuf.h"
@@ -15,8 +16,13 @@
 #define PLAN_SHIFT "shift" /* with "insns": an instruction is 2^shift ticks */
 #define PLAN_SAMPLES "samples" /* the most in one round */
 #define PLAN_ROUND_MS "round_ms" /* a timed round stops early after this long */
+#define PLAN_WAIT "wait" /* the most seconds to spend on quiet blocks beyond the rounds */
+#define PLAN_CASE_WAIT_MS "case_wait_ms" /* or this for each case that can run, if that is more */
 #define PLAN_DRY "dry" /* "1": set each case up and take no sample */
 #define PLAN_RAW "raw" /* "1": send every sample too */
+
+/* Begins the note of a case that was given the time to wait, and stayed unstable. */
+#define NOTE_BUSY "the machine was busy"
 
 /* One round of one case. */
 struct plan_step {
@@ -33,6 +39,9 @@ struct plan {
 };
 
 void plan_add_step(struct plan *plan, const char *name, unsigned int round);
+enum taint plan_step_taint(const struct plan_step *step);
+/* A pass is one round of the cases that leave the kernel in one state. */
+bool plan_same_pass(const struct plan_step *a, const struct plan_step *b);
 long plan_number(const struct plan *plan, const char *key, long fallback);
 void plan_format(const struct plan *plan, struct strbuf *out);
 int plan_parse(struct plan *plan, const char *text, struct error *err);

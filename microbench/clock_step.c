@@ -40,15 +40,16 @@ static double find_step(struct timer *timer)
 	return count ? gaps[count * 3 / 4] : 0;
 }
 
-void clock_step_emit(struct timer *timer)
+double clock_step_emit(struct timer *timer)
 {
 	char text[32];
 	double step;
 
 	if (timer->kind != CLOCK_KIND_TICKS && timer->kind != CLOCK_KIND_NS)
-		return;
+		return 0;
 	step = find_step(timer) / timer_batch(timer);
 	snprintf(text, sizeof(text), "%g", step);
 	if (step > 0)
 		emit(RECORD("env", ENV_CLOCK_STEP, text));
+	return step;
 }

@@ -5,7 +5,7 @@
 
 #include "microbench/window.h"
 
-/* Sends ENV_CLOCK_STEP, unless the clock counts instructions or cycles, or shows no step. */
-void clock_step_emit(struct timer *timer);
+/* Returns the step and sends it. It is 0, and not sent, for instructions and cycles. */
+double clock_step_emit(struct timer *timer);
 
 #endif

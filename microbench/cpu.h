@@ -75,6 +75,9 @@ ALWAYS_INLINE void cpu_spin(uint64_t turns)
 	__asm__ volatile("1: dec %0; jnz 1b" : "+r"(turns) : : "cc", "memory");
 }
 
+/* Every core that can run two threads gets through four NOPs a cycle when it has only one. */
+#define CPU_SHARED_CYCLES_PER_NOP (1 / 3.5)
+
 /* The config1 bits that ask for user-space access to a counter. */
 #define CPU_USER_ACCESS_CONFIG1 0
 #define CPU_USER_ACCESS_REMEDY "echo 1 | sudo tee /sys/bus/event_source/devices/cpu*/rdpmc"
@@ -147,6 +150,8 @@ ALWAYS_INLINE void cpu_spin(uint64_t turns)
 {
 	__asm__ volatile("1: subs %0, %0, #1; b.ne 1b" : "+r"(turns) : : "cc", "memory");
 }
+
+#define CPU_SHARED_CYCLES_PER_NOP 0 /* not known: cores are as narrow as two */
 
 #define CPU_USER_ACCESS_CONFIG1 2
 #define CPU_USER_ACCESS_REMEDY "sudo sysctl kernel.perf_user_access=1"

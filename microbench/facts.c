@@ -9,6 +9,7 @@
 #include <elf.h>
 #include <glob.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -192,4 +193,26 @@ void facts_emit(int cpu)
 	report(ENV_HYPERVISOR, hypervisor());
 	report(ENV_PARANOID, io_read_setting("/proc/sys/kernel/perf_event_paranoid"));
 	free(cpuinfo);
+}
+
+void facts_emit_number(const char *key, int decimals, double value)
+{
+	if (isfinite(value))
+		report(key, xasprintf("%.*f", decimals, value));
+}
+
+void facts_emit_load(void)
+{
+	double load;
+
+	if (getloadavg(&load, 1) == 1)
+		facts_emit_number(ENV_LOAD, 2, load);
+}
+
+bool facts_core_may_be_shared(void)
+{
+	AUTO_FREE char *host = hypervisor();
+
+	/* A guest is not told of the host's threads. */
+	return !text_equal(host, "none") || io_read_number(CPU_DIR "/smt/active", 0);
 }

@@ -91,11 +91,13 @@ unsigned int timer_batch(const struct timer *timer)
 	return (unsigned int)MAX(1, MIN(FINE_TICKS_HZ / hz, BATCH_MAX));
 }
 
-uint64_t timer_read_slow(struct timer *timer)
+/* Not inlined, so that both edges of a window are one path. */
+__attribute__((noinline)) uint64_t timer_read_slow(struct timer *timer)
 {
 	struct reading reading;
 	struct timespec now;
 
+	__asm__ volatile(MARK_EDGE);
 	cpu_fence();
 	if (timer->kind == CLOCK_KIND_CYCLES) {
 		timer->lost |= !userpage_read(timer->page, cpu_read_counter, &reading);

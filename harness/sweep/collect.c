@@ -103,6 +103,42 @@ static int take_result(struct collector *collector, const struct strvec *record,
 	return raw.count && collector->draft ? draft_add_samples(collector->draft, &raw, err) : 0;
 }
 
+/* An empty field leaves the figure unknown. */
+static bool parse_level(const char *text, double *level)
+{
+	return !*text || (text_to_double(text, level) && *level >= 0);
+}
+
+static void mark_unstable(struct result *result, const char *doubt)
+{
+	char *note = result->note ? xasprintf("%s; %s", result->note, doubt) : xstrdup(doubt);
+
+	free(result->note);
+	result->note = note;
+	result->status = STATUS_UNSTABLE;
+}
+
+/* "quiet CASE DOUBT", and two levels for each of the case's rounds that has figures. */
+static int take_quiet(struct collector *collector, const struct strvec *record, struct error *err)
+{
+	char *const *field = record->items;
+	struct run *run = collector->run;
+	size_t next = 3;
+
+	for (struct result *result = run->results;
+	     next + 2 <= record->count && result < run->results + run->count; result++) {
+		if (!status_has_figures(result->status) || strcmp(result->name, field[1]))
+			continue;
+		if (!parse_level(field[next], &result->figures.quiet) ||
+		    !parse_level(field[next + 1], &result->figures.quiet_cycles))
+			break;
+		if (*field[2])
+			mark_unstable(result, field[2]);
+		next += 2;
+	}
+	return next == record->count ? 0 : out_of_place(field[0], err);
+}
+
 static void start(struct collector *collector)
 {
 	if (collector->settled)
@@ -118,8 +154,8 @@ int collector_take(void *context, const struct strvec *record, struct error *err
 	start(collector);
 	if (record_is(record, "absent", 3))
 		return take_absence(collector, record->items, err);
-	if (record_is(record, "unit", 2) && collector->units.count < collector->plan->step_count)
-		dict_set(&collector->units, record->items[1], record->items[2]);
+	if (!strcmp(record->items[0], "quiet"))
+		return take_quiet(collector, record, err);
 	if (!strcmp(record->items[0], "samples"))
 		return take_samples(collector, record, err);
 	if (!strcmp(record->items[0], "result"))
@@ -140,7 +176,7 @@ static void add_if_absent(struct collector *collector, const struct plan_step *s
 	if (!absence)
 		return;
 	result.name = xstrdup(step->name);
-	result.unit = xstrdup(dict_get_or(&collector->units, step->name, unit));
+	result.unit = xstrdup(case_unit(&id) ? case_unit(&id) : unit);
 	result.status = text_after(absence, "skipped") ? STATUS_SKIPPED : STATUS_FAILED;
 	result.note = xstrdup(strchr(absence, ' ') + 1);
 	run_add(collector->run, &result);
@@ -168,5 +204,4 @@ void collector_free(struct collector *collector)
 	free(collector->settled);
 	free(collector->samples);
 	dict_free(&collector->absences);
-	dict_free(&collector->units);
 }

@@ -6,8 +6,9 @@
 #include "harness/store/write.h"
 #include "harness/util/progress.h"
 
-/* Set the first five fields and zero the rest. It borrows those. */
+/* Starts zeroed, but for what it borrows. */
 struct collector {
+	/* Borrowed. */
 	const struct plan *plan;
 	struct run *run;
 	struct draft *draft; /* takes the raw samples; may be NULL */
@@ -20,7 +21,6 @@ struct collector {
 	size_t next; /* where the next result's step is likely to be */
 	double started;
 	struct dict absences; /* an event set's name to "STATUS REASON" */
-	struct dict units; /* of their cases, where not the clock's */
 	double *samples;
 	size_t sample_count;
 };

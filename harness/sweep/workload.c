@@ -3,11 +3,14 @@
 #include "common/case.h"
 #include "common/rng.h"
 
-#include <string.h>
-
 #define ROUNDS 5
 #define QUICK_ROUNDS 3
 #define QUICK_ROUND_MS "3"
+/* A busy spell on a shared host lasts a second or two, however few the cases. */
+#define WAIT_SECONDS "3"
+#define QUICK_WAIT_SECONDS "4"
+#define CASE_WAIT_MS "80"
+#define WAIT_VARIABLE "PERFCOST_WAIT"
 
 /* Only the sets in use, so that editing another does not change the plan's hash. */
 static void add_event_set(const struct workload *workload, const char *name, struct plan *plan)
@@ -22,33 +25,35 @@ static void add_event_set(const struct workload *workload, const char *name, str
 		dict_set(&plan->event_sets, id.events, spec);
 }
 
-/*
- * The first event on a CPU's own context changes the kernel until the next boot: in Linux 6.12,
- * every later ENABLE of any task takes 30 more instructions. Such cases go last, in this order.
- */
-static const char *const lasting_variants[] = { "cpuwide", "cgroup" };
-
-static size_t stage_of(const char *name)
+/* Cases that change the kernel until its next boot go after all rounds of the others. */
+static void add_steps(const struct strvec *cases, unsigned int rounds, struct plan *plan)
 {
-	struct case_id id;
-
-	case_parse(name, &id);
-	for (size_t i = 0; i < ARRAY_SIZE(lasting_variants); i++) {
-		if (!strcmp(id.variant, lasting_variants[i]))
-			return i + 1;
-	}
-	return 0;
-}
-
-static void add_steps(const struct strvec *cases, int rounds, bool staged, struct plan *plan)
-{
-	for (size_t stage = 0; stage <= ARRAY_SIZE(lasting_variants); stage++) {
-		for (int round = 1; round <= rounds; round++) {
+	for (enum taint taint = TAINT_NONE; taint < TAINT_COUNT; taint++) {
+		for (unsigned int round = 1; round <= rounds; round++) {
 			for (size_t i = 0; i < cases->count; i++) {
-				if (stage == (staged ? stage_of(cases->items[i]) : 0))
-					plan_add_step(plan, cases->items[i], (unsigned int)round);
+				struct plan_step step = { .name = cases->items[i] };
+
+				if (plan_step_taint(&step) == taint)
+					plan_add_step(plan, step.name, round);
 			}
 		}
+	}
+}
+
+/* Whoever gives the number of rounds or samples gets just that work. */
+static void set_wait(const struct workload *workload, struct plan *plan)
+{
+	const char *chosen = getenv(WAIT_VARIABLE);
+
+	if (chosen && *chosen) {
+		dict_set(&plan->settings, PLAN_WAIT, chosen);
+	} else if (workload->rounds || workload->samples) {
+		return;
+	} else if (workload->quick) {
+		dict_set(&plan->settings, PLAN_WAIT, QUICK_WAIT_SECONDS);
+	} else {
+		dict_set(&plan->settings, PLAN_WAIT, WAIT_SECONDS);
+		dict_set(&plan->settings, PLAN_CASE_WAIT_MS, CASE_WAIT_MS);
 	}
 }
 
@@ -75,7 +80,9 @@ void workload_plan(const struct workload *workload, bool exact, struct plan *pla
 	}
 	for (size_t i = 0; i < cases->count; i++)
 		add_event_set(workload, cases->items[i], plan);
-	add_steps(cases, rounds, exact, plan);
+	if (!exact && !workload->dry)
+		set_wait(workload, plan);
+	add_steps(cases, (unsigned int)rounds, plan);
 }
 
 void workload_shuffle(struct plan *plan, uint64_t seed)
@@ -87,7 +94,7 @@ void workload_shuffle(struct plan *plan, uint64_t seed)
 		struct plan_step step = plan->steps[i];
 		size_t other;
 
-		if (step.round != plan->steps[first].round)
+		if (!plan_same_pass(&step, &plan->steps[first]))
 			first = i;
 		other = first + rng_below(&rng, i - first + 1);
 		plan->steps[i] = plan->steps[other];

@@ -23,7 +23,7 @@ struct workload {
 
 /* Fills a zeroed plan, a round of all cases after another. */
 void workload_plan(const struct workload *workload, bool exact, struct plan *plan);
-/* Gives each round an order of its own, so that drift over time favours no case. */
+/* Gives each pass an order of its own, so that drift over time favours no case. */
 void workload_shuffle(struct plan *plan, uint64_t seed);
 
 #endif

@@ -1,10 +1,10 @@
-/* Measures the plan's steps, one round each. */
+/* Measures the plan's steps, one round each, and in a timed run its quiet blocks. */
 #include "common/env.h"
-#include "microbench/clock_step.h"
 #include "microbench/driver.h"
 #include "microbench/emit.h"
 #include "microbench/facts.h"
 #include "microbench/job.h"
+#include "microbench/quiet_run.h"
 #include "microbench/sets.h"
 
 #include <stdio.h>
@@ -66,7 +66,8 @@ static int sample_if_cold(const struct bench *bench, struct trial *trial, struct
 	return trial->cold ? bench->sample(trial, samples->values, err) : 0;
 }
 
-static enum status measure_step(struct driver *driver, const struct plan_step *step)
+static enum status measure_step(struct driver *driver, struct quiet_run *quiet,
+				const struct plan_step *step)
 {
 	struct result result = { .name = step->name, .round = step->round };
 	struct outcome *outcome = driver->outcome;
@@ -84,6 +85,7 @@ static enum status measure_step(struct driver *driver, const struct plan_step *s
 	} else {
 		if (plan_number(driver->machine.plan, PLAN_RAW, 0))
 			emit_samples(&outcome->samples);
+		quiet_run_take(quiet, step->name);
 		strbuf_addstr(&note, outcome->note);
 		sampler_summarize(&outcome->samples, &result, &note);
 	}
@@ -113,45 +115,76 @@ static bool lacks_events(struct machine *machine, const char *name)
 	       !set_resolve(machine, id.events)->list.count;
 }
 
-/* The harness gives an absent set's cases the clock's unit, unless it is told another. */
-static void emit_own_unit(const struct plan_step *step)
-{
-	const struct bench *bench;
-	const char *unit;
-	struct case_id id;
+/* The steps whose events the machine has. */
+struct agenda {
+	struct plan_step *steps;
+	size_t count;
+	size_t cases;
+	unsigned int rounds;
+};
 
-	if (step->round != 1 || !case_parse(step->name, &id))
-		return;
-	bench = bench_find(id.bench);
-	unit = bench && bench->unit ? bench->unit(&id) : NULL;
-	if (unit)
-		emit(RECORD("unit", step->name, unit));
+static struct agenda make_agenda(struct machine *machine)
+{
+	const struct plan *plan = machine->plan;
+	struct agenda agenda = { .steps = xcalloc(plan->step_count, sizeof(*agenda.steps)) };
+
+	for (const struct plan_step *step = plan->steps; step < plan->steps + plan->step_count;
+	     step++) {
+		if (lacks_events(machine, step->name))
+			continue;
+		agenda.steps[agenda.count++] = *step;
+		agenda.cases += step->round == 1;
+		agenda.rounds = MAX(agenda.rounds, step->round);
+	}
+	return agenda;
+}
+
+static void measure_steps(struct driver *driver, struct quiet_run *quiet,
+			  const struct agenda *agenda)
+{
+	struct strvec skipped = { 0 };
+
+	for (size_t done = 1; done <= agenda->count; done++) {
+		const struct plan_step *step = &agenda->steps[done - 1];
+
+		if (!strvec_has(&skipped, step->name) &&
+		    measure_step(driver, quiet, step) == STATUS_SKIPPED)
+			strvec_push(&skipped, step->name);
+		if (quiet->count && (done == agenda->count || !plan_same_pass(step, step + 1)))
+			quiet_run_extend(quiet, (double)step->round / agenda->rounds,
+					 (double)done / (double)agenda->count);
+	}
+	strvec_free(&skipped);
+}
+
+static int measure_with(struct driver *driver, struct error *err)
+{
+	struct machine *machine = &driver->machine;
+	struct agenda agenda = make_agenda(machine);
+	struct quiet_run quiet = { 0 };
+	int result = 0;
+
+	facts_emit(machine->cpu);
+	if (machine->timer.kind != CLOCK_KIND_INSNS)
+		result = quiet_run_open(&quiet, driver, agenda.cases, err);
+	if (!result) {
+		emit_sets(machine);
+		emit_absences(machine);
+		measure_steps(driver, &quiet, &agenda);
+		quiet_run_emit(&quiet);
+	}
+	quiet_run_close(&quiet);
+	free(agenda.steps);
+	return result;
 }
 
 static int measure(const struct plan *plan, struct error *err)
 {
-	struct strvec skipped = { 0 };
 	struct driver driver;
-	int result = driver_open(&driver, plan, err);
+	int result = driver_open(&driver, plan, err) || measure_with(&driver, err);
 
-	if (!result) {
-		facts_emit(driver.machine.cpu);
-		clock_step_emit(&driver.machine.timer);
-		emit_sets(&driver.machine);
-		emit_absences(&driver.machine);
-	}
-	for (size_t i = 0; !result && i < plan->step_count; i++) {
-		const struct plan_step *step = &plan->steps[i];
-
-		if (lacks_events(&driver.machine, step->name))
-			emit_own_unit(step);
-		else if (!strvec_has(&skipped, step->name) &&
-			 measure_step(&driver, step) == STATUS_SKIPPED)
-			strvec_push(&skipped, step->name);
-	}
-	strvec_free(&skipped);
 	driver_close(&driver);
-	return result;
+	return -result;
 }
 
 static const struct job measure_job = { "measure", measure };

@@ -1,0 +1,164 @@
+#include "microbench/quiet.h"
+
+#include "common/result.h"
+
+#include <math.h>
+
+/* Probes of a core that is left alone agree within 1%, and sharing it adds 20% and more. */
+#define PROBE_TOLERANCE 1.04
+/* So many processes may hold one whose probes were too good to be true. */
+#define PROCESSES_PER_FLUKE 200
+/* Of the processes at each end, this share is pulled in: the probes miss a disturbance at times. */
+#define WINSOR_SHARE 0.1
+
+/*
+ * The mean of the middle half. It reaches one step further each way, since it is the mix of
+ * neighbouring readings that tells a level between the steps of the clock.
+ */
+static double block_level(double *values, size_t count, double step)
+{
+	double sum = 0;
+	size_t kept = 0;
+	double low;
+	double high;
+
+	values_sort(values, count);
+	low = values[count / 4] - 1.5 * step;
+	high = values[count - 1 - count / 4] + 1.5 * step;
+	for (size_t i = 0; i < count; i++) {
+		if (values[i] >= low && values[i] <= high) {
+			sum += values[i];
+			kept++;
+		}
+	}
+	return sum / (double)kept;
+}
+
+/* The worse of the two probes. A clock that changed between them counts against the block too. */
+static double block_contention(const struct block *block)
+{
+	double before = probe_cycle_ticks(&block->before);
+	double after = probe_cycle_ticks(&block->after);
+
+	return fmax(probe_contention(&block->before), probe_contention(&block->after)) *
+	       fmax(before / after, after / before);
+}
+
+struct process_level quiet_reduce(const struct blocks *blocks, double *values, double step)
+{
+	const struct block *end = blocks->items + blocks->count;
+	double contentions[BLOCKS_MAX];
+	double levels[BLOCKS_MAX];
+	double cycles[BLOCKS_MAX];
+	double ratios[BLOCKS_MAX];
+	double best = INFINITY;
+	unsigned int count = 0;
+
+	for (const struct block *block = blocks->items; block < end; block++)
+		best = fmin(best, block_contention(block));
+	for (const struct block *block = blocks->items; block < end; block++) {
+		contentions[count] = block_contention(block);
+		if (contentions[count] > best * PROBE_TOLERANCE)
+			continue;
+		levels[count] = block_level(values + block->first, block->end - block->first, step);
+		cycles[count] =
+			(probe_cycle_ticks(&block->before) + probe_cycle_ticks(&block->after)) / 2;
+		ratios[count++] = block->after.cycle_ticks[1] / block->after.cycle_ticks[0];
+	}
+	return (struct process_level){
+		.contention = values_median(contentions, count),
+		.value = values_median(levels, count),
+		.cycle_ticks = values_median(cycles, count),
+		.chain_ratio = values_median(ratios, count),
+		.best_blocks = count,
+		.blocks = (unsigned int)blocks->count,
+		.slept = 2 * blocks->sleeps > (long)end[-1].end,
+	};
+}
+
+void quiet_add(struct quiet_case *tally, struct quiet_floor *floor, struct process_level process)
+{
+	double *last = &floor->lowest[MIN(floor->seen, FLOOR_DEPTH - 1)];
+
+	if (tally->count < QUIET_PROCESSES_MAX)
+		tally->processes[tally->count++] = process;
+	if (floor->seen++ < FLOOR_DEPTH || process.contention < *last)
+		*last = process.contention;
+	values_sort(floor->lowest, MIN(floor->seen, FLOOR_DEPTH));
+}
+
+bool quiet_admits(const struct quiet_floor *floor, double contention)
+{
+	double best = floor->lowest[MIN(floor->seen / PROCESSES_PER_FLUKE, FLOOR_DEPTH - 1)];
+
+	return contention <= best * PROBE_TOLERANCE &&
+	       (!floor->shared || contention < floor->shared);
+}
+
+static void winsorize(double *values, size_t count)
+{
+	size_t pulled = (size_t)(WINSOR_SHARE * (double)count);
+	double sorted[QUIET_PROCESSES_MAX];
+
+	for (size_t i = 0; i < count; i++)
+		sorted[i] = values[i];
+	values_sort(sorted, count);
+	for (size_t i = 0; i < count; i++)
+		values[i] = fmin(fmax(values[i], sorted[pulled]), sorted[count - 1 - pulled]);
+}
+
+static double mean_of(const double *values, size_t count)
+{
+	double sum = 0;
+
+	for (size_t i = 0; i < count; i++)
+		sum += values[i];
+	return count ? sum / (double)count : NAN;
+}
+
+static double relative_error(const double *values, size_t count)
+{
+	double mean = mean_of(values, count);
+	double squares = 0;
+
+	if (count < 2)
+		return INFINITY;
+	for (size_t i = 0; i < count; i++)
+		squares += pow(values[i] - mean, 2);
+	return squares > 0 ? sqrt(squares / (double)(count * (count - 1))) / mean : 0;
+}
+
+/* A mean, since processes fall into modes, and a median would jump from one to the other. */
+void quiet_levels(const struct quiet_case *tally, const struct quiet_floor *floor,
+		  struct quiet_level *parts, size_t count)
+{
+	double values[QUIET_PROCESSES_MAX];
+	double cycles[QUIET_PROCESSES_MAX];
+	size_t sleepers = 0;
+	size_t quiet = 0;
+	bool sleeps;
+
+	for (size_t i = 0; i < tally->count; i++) {
+		const struct process_level *process = &tally->processes[i];
+
+		if (!quiet_admits(floor, process->contention))
+			continue;
+		values[quiet] = process->value;
+		cycles[quiet++] = process->value / process->cycle_ticks;
+		sleepers += process->slept;
+	}
+	sleeps = 2 * sleepers > quiet;
+	winsorize(values, quiet);
+	winsorize(cycles, quiet);
+	for (size_t i = 0; i < count; i++) {
+		size_t first = i * quiet / count;
+		size_t size = (i + 1) * quiet / count - first;
+
+		parts[i] = (struct quiet_level){
+			.processes = size,
+			.value = mean_of(values + first, size),
+			.cycles = sleeps ? NAN : mean_of(cycles + first, size),
+			.error = relative_error((sleeps ? values : cycles) + first, size),
+		};
+	}
+}

@@ -1,0 +1,54 @@
+/*
+ * From blocks to a case's undisturbed cost. Blocks are chosen by their probes and never by their
+ * own figure, so a slow mode of the kernel's stays in. docs/method.md gives the reasons.
+ */
+#ifndef MICROBENCH_QUIET_H
+#define MICROBENCH_QUIET_H
+
+#include "microbench/block.h"
+
+#define QUIET_PROCESSES_MAX 400
+#define FLOOR_DEPTH 8
+
+/* One process, by those of its blocks whose probes were its best. */
+struct process_level {
+	double contention;
+	double value; /* in the case's unit */
+	double cycle_ticks;
+	double chain_ratio; /* the second chain's cycle over the first's */
+	unsigned int best_blocks;
+	unsigned int blocks;
+	bool slept;
+};
+
+/* A case's processes, oldest first. */
+struct quiet_case {
+	size_t count;
+	struct process_level processes[QUIET_PROCESSES_MAX];
+};
+
+/* The least contention that the machine has shown, in any case. Starts zeroed but for @shared. */
+struct quiet_floor {
+	double shared; /* contention that proves a second thread, whatever else was seen; or 0 */
+	size_t seen;
+	double lowest[FLOOR_DEPTH]; /* sorted */
+};
+
+/* The mean over a case's quiet processes, or a part of them. */
+struct quiet_level {
+	size_t processes;
+	double value;
+	double cycles; /* of a value in ticks; NAN if the case sleeps */
+	double error; /* the standard error, as a fraction */
+};
+
+/* Sorts each block's @values, which a clock with @step gave. There must be a block. */
+struct process_level quiet_reduce(const struct blocks *blocks, double *values, double step);
+/* A case that is full takes no more. */
+void quiet_add(struct quiet_case *tally, struct quiet_floor *floor, struct process_level process);
+bool quiet_admits(const struct quiet_floor *floor, double contention);
+/* Deals the quiet processes, in order, into @count parts. One that gets none has NAN figures. */
+void quiet_levels(const struct quiet_case *tally, const struct quiet_floor *floor,
+		  struct quiet_level *parts, size_t count);
+
+#endif

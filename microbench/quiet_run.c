@@ -1,0 +1,267 @@
+#include "microbench/quiet_run.h"
+
+#include "common/env.h"
+#include "common/io.h"
+#include "common/shared.h"
+#include "common/text.h"
+#include "microbench/clock_step.h"
+#include "microbench/emit.h"
+#include "microbench/facts.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+/* In quiet processes: with fewer a case is unstable, and with more it may be done. */
+#define STABLE_PROCESSES 10
+#define ENOUGH_PROCESSES 30
+#define ENOUGH_ERROR 0.002
+/* A process is started after this long, quiet or not. */
+#define AWAIT_SECONDS 0.02
+#define HEARTBEAT_SECONDS 1
+#define CHAINS_TOLERANCE 0.02
+
+struct run_case {
+	const char *name;
+	const char *unit;
+	unsigned int rounds;
+	bool current; /* it has had a round since the cases were last extended */
+	char failure[200]; /* of a brief process, after which it gets no more */
+	double spent_seconds;
+	struct quiet_level level; /* as of its last process */
+	struct quiet_case tally;
+	bool is_round[QUIET_PROCESSES_MAX];
+};
+
+int quiet_run_open(struct quiet_run *run, struct driver *driver, size_t cases, struct error *err)
+{
+	const struct plan *plan = driver->machine.plan;
+	const char *wait = dict_get(&plan->settings, PLAN_WAIT);
+	double case_seconds = (double)plan_number(plan, PLAN_CASE_WAIT_MS, 0) / 1000;
+
+	*run = (struct quiet_run){
+		.driver = driver,
+		.start = instant_now(),
+		.clock_step = clock_step_emit(&driver->machine.timer),
+		.floor.shared = facts_core_may_be_shared() ? CPU_SHARED_CYCLES_PER_NOP : 0,
+		.capacity = MAX(cases, 1),
+	};
+	if (wait && (!text_to_double(wait, &run->wait_seconds) || run->wait_seconds < 0))
+		return error_set(
+			err, "PERFCOST_WAIT is \"%s\"; give a number of seconds, such as 0 or 30",
+			wait);
+	run->wait_seconds = fmax(run->wait_seconds, case_seconds * (double)cases);
+	/* A fork copies no page tables of shared memory, so it costs the same as this fills. */
+	run->cases = shared_map(run->capacity * sizeof(*run->cases), err);
+	return run->cases ? 0 : -1;
+}
+
+void quiet_run_close(struct quiet_run *run)
+{
+	shared_unmap(run->cases, run->capacity * sizeof(*run->cases));
+	*run = (struct quiet_run){ 0 };
+}
+
+static void add_process(struct quiet_run *run, struct run_case *item)
+{
+	struct samples *samples = &run->driver->outcome->samples;
+
+	quiet_add(&item->tally, &run->floor,
+		  quiet_reduce(&samples->blocks, samples->values, run->clock_step));
+}
+
+void quiet_run_take(struct quiet_run *run, const char *name)
+{
+	const struct outcome *outcome = run->driver->outcome;
+	struct run_case *item = run->cases;
+
+	if (!run->cases || !outcome->samples.blocks.count)
+		return;
+	while (item < run->cases + run->count && strcmp(item->name, name))
+		item++;
+	if (item == run->cases + run->capacity)
+		return;
+	if (!item->rounds++)
+		run->count++;
+	item->name = name;
+	item->unit = outcome->unit;
+	item->current = true;
+	if (item->tally.count < QUIET_PROCESSES_MAX)
+		item->is_round[item->tally.count] = true;
+	add_process(run, item);
+}
+
+static bool needs_more(const struct run_case *item, double done)
+{
+	if (!item->current || item->failure[0] ||
+	    (double)item->tally.count >= done * QUIET_PROCESSES_MAX)
+		return false;
+	return (double)item->level.processes < done * ENOUGH_PROCESSES ||
+	       item->level.error > ENOUGH_ERROR / sqrt(done);
+}
+
+/* First every case is made stable. After that they get equal time, however dear their calls. */
+static bool goes_before(const struct run_case *a, const struct run_case *b, double done)
+{
+	size_t stable = (size_t)ceil(done * STABLE_PROCESSES);
+	bool a_lacks = a->level.processes < stable;
+	bool b_lacks = b->level.processes < stable;
+
+	return a_lacks != b_lacks ? a_lacks : a->spent_seconds < b->spent_seconds;
+}
+
+static struct run_case *choose_case(struct quiet_run *run, double done)
+{
+	struct run_case *chosen = NULL;
+
+	for (struct run_case *item = run->cases; item < run->cases + run->count; item++) {
+		if (needs_more(item, done) && (!chosen || goes_before(item, chosen, done)))
+			chosen = item;
+	}
+	return chosen;
+}
+
+/* A probe costs a hundredth of a process, and so finds a short quiet spell much sooner. */
+static void await_quiet(const struct quiet_floor *floor)
+{
+	double deadline = io_now_seconds() + AWAIT_SECONDS;
+	struct probe probe;
+
+	do {
+		probe = probe_take();
+	} while (!quiet_admits(floor, probe_contention(&probe)) && io_now_seconds() < deadline);
+}
+
+static void run_brief_process(struct quiet_run *run, struct run_case *item)
+{
+	double started = io_now_seconds();
+	const struct outcome *outcome = driver_round(run->driver, item->name, sampler_run_brief);
+
+	if (outcome->failed)
+		snprintf(item->failure, sizeof(item->failure),
+			 "a process between rounds failed: %.160s", outcome->err.text);
+	else
+		add_process(run, item);
+	item->spent_seconds += io_now_seconds() - started;
+	quiet_levels(&item->tally, &run->floor, &item->level, 1);
+}
+
+/* The floor can fall at any time, and what was quiet until then is so no longer. */
+static struct run_case *recount_and_choose(struct quiet_run *run, double done)
+{
+	for (struct run_case *item = run->cases; item < run->cases + run->count; item++)
+		quiet_levels(&item->tally, &run->floor, &item->level, 1);
+	return choose_case(run, done);
+}
+
+void quiet_run_extend(struct quiet_run *run, double done, double elapsed)
+{
+	double started = io_now_seconds();
+	double deadline = started + elapsed * run->wait_seconds - run->waited_seconds;
+	struct run_case *item;
+
+	while (io_now_seconds() < deadline && (item = recount_and_choose(run, done))) {
+		double pause = fmin(deadline, io_now_seconds() + HEARTBEAT_SECONDS);
+
+		emit(RECORD("begin", "the processes between rounds", "0"));
+		for (; item && io_now_seconds() < pause; item = choose_case(run, done)) {
+			await_quiet(&run->floor);
+			run_brief_process(run, item);
+		}
+	}
+	run->waited_seconds += io_now_seconds() - started;
+	for (size_t i = 0; i < run->count; i++)
+		run->cases[i].current = false;
+}
+
+/* What the probes say of the whole run. */
+struct probe_summary {
+	double cycle_ticks; /* NAN if no process was quiet, or the two chains disagree */
+	double quiet_share; /* of the rounds' blocks, which nobody waited for */
+};
+
+static struct probe_summary summarize_probes(const struct quiet_run *run)
+{
+	AUTO_FREE double *cycles = xcalloc(run->floor.seen, sizeof(*cycles));
+	AUTO_FREE double *ratios = xcalloc(run->floor.seen, sizeof(*ratios));
+	double quiet_blocks = 0;
+	double blocks = 0;
+	size_t count = 0;
+
+	for (const struct run_case *item = run->cases; item < run->cases + run->count; item++) {
+		for (size_t i = 0; i < item->tally.count; i++) {
+			const struct process_level *process = &item->tally.processes[i];
+
+			blocks += item->is_round[i] ? process->blocks : 0;
+			if (!quiet_admits(&run->floor, process->contention))
+				continue;
+			quiet_blocks += item->is_round[i] ? process->best_blocks : 0;
+			cycles[count] = process->cycle_ticks;
+			ratios[count++] = process->chain_ratio;
+		}
+	}
+	return (struct probe_summary){
+		.cycle_ticks = fabs(values_median(ratios, count) - 1) <= CHAINS_TOLERANCE ?
+				       values_median(cycles, count) :
+				       NAN,
+		.quiet_share = quiet_blocks / blocks,
+	};
+}
+
+static void push_figure(struct strvec *record, double value)
+{
+	if (isfinite(value))
+		strvec_pushf(record, "%.6g", value);
+	else
+		strvec_push(record, "");
+}
+
+static void push_doubt(struct strvec *record, const struct quiet_run *run,
+		       const struct run_case *item)
+{
+	struct quiet_level whole;
+
+	quiet_levels(&item->tally, &run->floor, &whole, 1);
+	if (run->wait_seconds > 0 && whole.processes < STABLE_PROCESSES && !item->failure[0])
+		strvec_pushf(record, NOTE_BUSY ": %zu quiet processes of the %d needed",
+			     whole.processes, STABLE_PROCESSES);
+	else
+		strvec_push(record, item->failure);
+}
+
+/* @tick_hz is NAN where ticks cannot be turned into cycles. */
+static void emit_case(const struct quiet_run *run, const struct run_case *item, double tick_hz)
+{
+	AUTO_FREE struct quiet_level *parts = xcalloc(item->rounds, sizeof(*parts));
+	double unit_ticks = tick_hz / (strcmp(item->unit, "ns") ? tick_hz : 1e9);
+	bool counted = !strcmp(item->unit, "cycles");
+	struct strvec record = { 0 };
+
+	quiet_levels(&item->tally, &run->floor, parts, item->rounds);
+	strvec_pushl(&record, "quiet", item->name, NULL);
+	push_doubt(&record, run, item);
+	for (size_t i = 0; i < item->rounds; i++) {
+		push_figure(&record, parts[i].value);
+		push_figure(&record, counted ? parts[i].value : parts[i].cycles * unit_ticks);
+	}
+	emit(strvec_argv(&record));
+	strvec_free(&record);
+}
+
+void quiet_run_emit(const struct quiet_run *run)
+{
+	struct probe_summary probes;
+	double tick_hz;
+
+	if (!run->count)
+		return;
+	probes = summarize_probes(run);
+	tick_hz = rates_tick_hz(run->start);
+	for (const struct run_case *item = run->cases; item < run->cases + run->count; item++)
+		emit_case(run, item, isnan(probes.cycle_ticks) ? NAN : tick_hz);
+	facts_emit_number(ENV_TICK_HZ, 0, tick_hz);
+	facts_emit_number(ENV_CORE_HZ, 0, tick_hz / probes.cycle_ticks);
+	facts_emit_number(ENV_QUIET_PCT, 1, 100 * probes.quiet_share);
+	facts_emit_number(ENV_CYCLES_RATIO, 3, rates_cycles_ratio(&run->driver->machine));
+	facts_emit_load();
+}
