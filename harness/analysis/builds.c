@@ -1,7 +1,8 @@
 #include "harness/analysis/builds.h"
 
 #include "common/env.h"
-#include "harness/analysis/pool.h"
+#include "harness/analysis/conditions.h"
+#include "harness/store/order.h"
 #include "harness/store/read.h"
 #include "harness/util/file.h"
 #include "harness/util/interrupt.h"
@@ -28,35 +29,35 @@ static char *name_of(const char *kernel_dir, const struct dict *env)
 static struct build *find_or_add(struct builds *builds, size_t first, const struct dict *env)
 {
 	for (size_t i = first; i < builds->count; i++) {
-		if (pool_env_agrees(&builds->items[i].env, env))
+		if (conditions_pool(&builds->items[i].env, env))
 			return &builds->items[i];
 	}
 	return ARRAY_PUSH(builds->items, builds->count);
 }
 
-static int add_run(struct builds *builds, size_t first, const char *run_dir, struct error *err)
+static int add_run(struct builds *builds, size_t first, const char *run_dir, const char *used,
+		   struct error *err)
 {
-	struct stamp used = stamp_of_run(run_dir);
-	struct dict env = { 0 };
-	int result = store_read_env(run_dir, &env, err);
+	CLEANUP(dict_free) struct dict env = { 0 };
+	struct build *build;
 
-	if (!result) {
-		struct build *build = find_or_add(builds, first, &env);
-
-		dict_merge(&build->env, &env);
-		strvec_push(&build->runs, run_dir);
-		if (strverscmp(used.text, build->used.text) > 0)
-			build->used = used;
+	if (store_read_env(run_dir, &env, err))
+		return -1;
+	build = find_or_add(builds, first, &env);
+	dict_merge(&build->env, &env);
+	strvec_push(&build->runs, run_dir);
+	if (!build->used || strverscmp(used, build->used) > 0) {
+		free(build->used);
+		build->used = xstrdup(used);
 	}
-	dict_free(&env);
-	return result;
+	return 0;
 }
 
 static int compare_recency(const void *a, const void *b)
 {
 	const struct build *x = a;
 	const struct build *y = b;
-	int order = strverscmp(y->used.text, x->used.text);
+	int order = strverscmp(y->used, x->used);
 
 	return order ? order : strverscmp(y->runs.items[0], x->runs.items[0]);
 }
@@ -79,12 +80,15 @@ static int tolerate(int result, struct strvec *warnings, const struct error *err
 int builds_list_folder(struct builds *builds, const char *kernel_dir, struct strvec *warnings,
 		       struct error *err)
 {
-	struct strvec runs = { 0 };
+	CLEANUP(strvec_free) struct strvec runs = { 0 };
+	CLEANUP(strvec_free) struct strvec uses = { 0 };
 	size_t first = builds->count;
 	int result = tolerate(store_list_folder(kernel_dir, &runs, err), warnings, err);
 
+	store_list_uses(kernel_dir, &runs, &uses);
 	for (size_t i = 0; i < runs.count && !result; i++)
-		result = tolerate(add_run(builds, first, runs.items[i], err), warnings, err);
+		result = tolerate(add_run(builds, first, runs.items[i], uses.items[i], err),
+				  warnings, err);
 	sort_from(builds, first);
 	for (size_t i = first; i < builds->count; i++) {
 		struct build *build = &builds->items[i];
@@ -93,7 +97,6 @@ int builds_list_folder(struct builds *builds, const char *kernel_dir, struct str
 		build->age = i - first;
 		build->siblings = builds->count - first;
 	}
-	strvec_free(&runs);
 	return result;
 }
 
@@ -117,6 +120,7 @@ void builds_free(struct builds *builds)
 {
 	for (size_t i = 0; i < builds->count; i++) {
 		free(builds->items[i].name);
+		free(builds->items[i].used);
 		dict_free(&builds->items[i].env);
 		strvec_free(&builds->items[i].runs);
 	}

@@ -5,14 +5,13 @@
 #include "common/dict.h"
 #include "common/error.h"
 #include "common/strbuf.h"
-#include "harness/store/stamp.h"
 
 /* A pool that has not been read yet. */
 struct build {
 	char *name;
 	size_t age; /* 0 for the build of this name that was measured last, then 1, 2... */
 	size_t siblings; /* how many builds have this name, itself included */
-	struct stamp used; /* when it was last measured */
+	char *used; /* when it was last measured; see store_list_uses() */
 	struct dict env;
 	struct strvec runs; /* oldest first */
 };

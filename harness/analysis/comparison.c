@@ -1,67 +1,16 @@
 #include "harness/analysis/comparison.h"
 
 #include "common/case.h"
-#include "harness/analysis/comparable.h"
+#include "harness/analysis/conditions.h"
+#include "harness/analysis/steps.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-/* An unstable count whose quartiles say less is still taken to wander by this fraction. */
-#define UNSTABLE_SLACK_MIN 0.02
-/* An emulated share repeats, but turns on where a few timer ticks happen to land. */
-#define EXACT_SHARE_SLACK_POINTS 5.0
-/* A step of 24.5 is recorded as 24, and moves a median by 25. */
-#define CLOCK_STEPS 1.1
-/* Timed samples whose quartiles lie further apart than this fraction have several humps. */
-#define ONE_HUMP_SPREAD 0.25
 /* Fewer cases than this say little about each other's noise. */
 #define FAMILY_MIN 4
 /* Above the median, so that a second hump shows even if most cases happened to miss it. */
 #define FAMILY_QUANTILE 0.75
-
-/* The commonest value of an unstable count can jump to anywhere in the bulk of its samples. */
-static double unstable_slack(const struct series *series)
-{
-	const struct figures *f = &series->figures;
-
-	if (series->status != STATUS_UNSTABLE)
-		return 0;
-	return fmax(fmax(f->p75, f->median) - fmin(f->p25, f->median),
-		    UNSTABLE_SLACK_MIN * f->median);
-}
-
-/* A median can jump by a step of the clock, or from one hump of the samples to the next. */
-static double timed_slack(const struct series *series)
-{
-	const struct figures *f = &series->figures;
-
-	return fmax(CLOCK_STEPS * series->resolution,
-		    (f->p75 - f->p25 - ONE_HUMP_SPREAD * f->median) / 2);
-}
-
-struct criteria comparison_criteria(const struct series *old, const struct series *new,
-				    double threshold_pct)
-{
-	struct criteria criteria = {
-		.exact = old->exact && new->exact,
-		.threshold_pct = threshold_pct,
-		.share = unit_is_share(new->unit),
-		.benefit = unit_is_benefit(new->unit),
-	};
-
-	if (criteria.exact && criteria.share) {
-		criteria.slack = EXACT_SHARE_SLACK_POINTS;
-	} else if (criteria.exact) {
-		criteria.slack = fmax(unstable_slack(old), unstable_slack(new));
-	} else {
-		criteria.slack = fmax(timed_slack(old), timed_slack(new));
-		criteria.noise = sqrt((old->round_variance + new->round_variance) / 2);
-		if (criteria.share)
-			criteria.noise *= fmax(old->figures.median, new->figures.median) / 100;
-	}
-	return criteria;
-}
 
 static char *describe_absence(const struct series *series)
 {
@@ -72,50 +21,120 @@ static char *describe_absence(const struct series *series)
 	return xasprintf("%s: %s", status_name(series->status), series->note);
 }
 
-static void classify(const struct comparison *comparison, struct comparison_row *row)
+static void classify(struct comparison_row *row, const struct pool *new_pool)
 {
-	bool failed = row->new && row->new->status == STATUS_FAILED;
+	bool refused = row->new && row->new->refused &&
+		       (row->new->status == STATUS_FAILED ||
+			conditions_comparable(&row->old_pool->env, &new_pool->env, NULL));
 	struct strbuf why = { 0 };
 
 	if (!series_measured(row->old)) {
 		row->kind = ROW_ADDED;
 		row->reason = describe_absence(row->old);
-	} else if (!series_measured(row->new) && !failed) {
+	} else if (!series_measured(row->new) && !refused) {
 		row->kind = ROW_VANISHED;
 		row->reason = describe_absence(row->new);
-	} else if (!comparable_series(comparison->old, row->old, comparison->new, row->new, &why)) {
+	} else if (!comparable_series(row->old_pool, row->old, new_pool, row->new, &why)) {
 		row->kind = ROW_MISMATCHED;
 		row->reason = strbuf_detach(&why);
-	} else if (failed) {
+	} else if (refused) {
 		row->kind = ROW_BROKEN;
 		row->reason = describe_absence(row->new);
 		row->change.verdict = VERDICT_SLOWER;
 	}
 }
 
-static double level(const struct series *series)
+/* Its name is NULL if neither side has a figure. */
+static struct comparison_row make_row(const struct pool *old_pool, const struct series *old,
+				      const struct pool *new_pool, const struct series *new)
 {
-	return series_measured(series) ? series->figures.median : NAN;
+	const struct series *measured = series_measured(new) ? new : old;
+	struct comparison_row row = {
+		.old_pool = old_pool,
+		.old = old,
+		.new = new,
+		.change = { NAN, NAN, NAN, NAN, NAN, VERDICT_INCOMPARABLE },
+		.judged = { .old_runs = series_runs(old), .new_runs = series_runs(new) },
+	};
+
+	row.judged.old_cycles = row.judged.new_cycles = NAN;
+	for (size_t i = 0; i < OPERATION_KINDS; i++)
+		row.judged.operations[i] = row.change;
+	if (!series_measured(measured))
+		return row;
+	row.name = measured->name;
+	row.unit = measured->unit;
+	classify(&row, new_pool);
+	if (row.kind != ROW_COMPARED) {
+		row.change.old = series_level(old);
+		row.change.new = series_level(new);
+	}
+	return row;
+}
+
+static void judge_row(struct comparison_row *row, const struct rules *rules)
+{
+	struct strbuf operations = { 0 };
+
+	row->judged = judge_case(row->old, row->new, rules);
+	row->change = row->judged.change;
+	judgement_describe_operations(&row->judged, &operations);
+	free(row->reason);
+	row->reason = operations.data;
+}
+
+struct comparison_row comparison_case(const struct pool *old, const struct pool *new,
+				      const char *name, const struct rules *rules)
+{
+	struct comparison_row row = make_row(old, pool_find(old, name), new, pool_find(new, name));
+
+	if (row.name && row.kind == ROW_COMPARED)
+		judge_row(&row, rules);
+	return row;
+}
+
+/* The figure in @pool that @new can be held against, or NULL. */
+static const struct series *counterpart(const struct comparison *comparison,
+					const struct pool *pool, const struct series *new)
+{
+	const struct series *old = pool_find(pool, new->name);
+
+	if (series_measured(old) && comparable_series(pool, old, comparison->new, new, NULL))
+		return old;
+	return NULL;
+}
+
+static const struct pool *newest_to_measure(const struct comparison *comparison,
+					    const struct series *new)
+{
+	if (!new || !comparison->earlier_count || counterpart(comparison, comparison->old, new))
+		return comparison->old;
+	for (size_t i = 0; i < comparison->earlier_count; i++) {
+		if (counterpart(comparison, &comparison->earlier[i], new))
+			return &comparison->earlier[i];
+	}
+	return comparison->old;
 }
 
 static void add_row(struct comparison *comparison, const struct series *old,
 		    const struct series *new)
 {
-	const struct series *measured = series_measured(new) ? new : old;
-	struct comparison_row *row;
+	const char *name = (new ?: old)->name;
+	const struct pool *old_pool;
+	struct comparison_row row;
 
-	if (!series_measured(measured) ||
-	    (comparison->globs && !case_selected(measured->name, comparison->globs)))
+	if (comparison->globs && !case_selected(name, comparison->globs))
 		return;
-	row = ARRAY_PUSH(comparison->rows, comparison->count);
-	*row = (struct comparison_row){
-		.name = measured->name,
-		.unit = measured->unit,
-		.old = old,
-		.new = new,
-		.change = { level(old), level(new), NAN, NAN, NAN, VERDICT_INCOMPARABLE },
-	};
-	classify(comparison, row);
+	old_pool = newest_to_measure(comparison, new);
+	if (old_pool != comparison->old)
+		old = pool_find(old_pool, name);
+	row = make_row(old_pool, old, comparison->new, new);
+	if (row.name)
+		*ARRAY_PUSH(comparison->rows, comparison->count) = row;
+	else if (new &&new->status == STATUS_FAILED)
+		comparison->failed++;
+	else if (new)
+		comparison->skipped++;
 }
 
 static void pair_cases(struct comparison *comparison)
@@ -137,72 +156,97 @@ static void pair_cases(struct comparison *comparison)
 	}
 }
 
-/* Counts the timed cases, and finds how noisy they are as a whole. */
-static struct criteria survey_family(const struct comparison *comparison)
+static double typical_noise(double *noises, size_t count)
 {
-	double *noises = xcalloc(comparison->count, sizeof(*noises));
-	struct criteria family = { 0 };
-	size_t count = 0;
-
-	for (size_t i = 0; i < comparison->count; i++) {
-		const struct series *old = comparison->rows[i].old;
-		const struct series *new = comparison->rows[i].new;
-		struct criteria criteria;
-
-		if (comparison->rows[i].kind != ROW_COMPARED)
-			continue;
-		criteria = comparison_criteria(old, new, comparison->threshold_pct);
-		family.family += !criteria.exact;
-		if (criteria.exact || criteria.share)
-			continue;
-		noises[count] =
-			verdict_noise(old->values, old->count, new->values, new->count, &criteria);
-		if (!isnan(noises[count]))
-			count++;
-	}
 	values_sort(noises, count);
-	if (count >= FAMILY_MIN)
-		family.family_noise = values_quantile(noises, count, FAMILY_QUANTILE);
-	free(noises);
-	return family;
+	return count >= FAMILY_MIN ? values_quantile(noises, count, FAMILY_QUANTILE) : 0;
 }
 
-static void judge_row(struct comparison_row *row, const struct criteria *family,
-		      double threshold_pct)
+/* Counts the timed cases, and finds how noisy they are as a whole. */
+static struct rules survey_family(const struct comparison *comparison)
 {
-	struct criteria criteria = comparison_criteria(row->old, row->new, threshold_pct);
+	AUTO_FREE double *median = xcalloc(comparison->count, sizeof(*median));
+	AUTO_FREE double *quiet = xcalloc(comparison->count, sizeof(*quiet));
+	struct rules rules = { .threshold_pct = comparison->threshold_pct };
+	size_t median_count = 0;
+	size_t quiet_count = 0;
 
-	criteria.drift = true;
-	criteria.family = family->family;
-	criteria.family_noise = criteria.share ? 0 : family->family_noise;
-	row->change = verdict_judge(row->old->values, row->old->count, row->new->values,
-				    row->new->count, &criteria);
+	for (size_t i = 0; i < comparison->count; i++) {
+		const struct comparison_row *row = &comparison->rows[i];
+		bool is_quiet;
+		double noise;
+
+		if (row->kind != ROW_COMPARED || (row->old->exact && row->new->exact))
+			continue;
+		rules.family++;
+		noise = judge_noise(row->old, row->new, &is_quiet);
+		if (!isnan(noise))
+			*(is_quiet ? &quiet[quiet_count++] : &median[median_count++]) = noise;
+	}
+	rules.family_noise.median = typical_noise(median, median_count);
+	rules.family_noise.quiet = typical_noise(quiet, quiet_count);
+	return rules;
+}
+
+/* Turns the row into a comparison with the build where a creep began, if one ends in it. */
+static void find_creep(const struct comparison *comparison, struct comparison_row *row,
+		       const struct rules *rules)
+{
+	size_t count = comparison->earlier_count + 2;
+	AUTO_FREE const struct series **history = xcalloc(count, sizeof(const struct series *));
+	AUTO_FREE struct step *steps = NULL;
+	const struct step *last;
+	size_t step_count;
+
+	for (size_t i = 0; i < comparison->earlier_count; i++)
+		history[count - 3 - i] = counterpart(comparison, &comparison->earlier[i], row->new);
+	history[count - 2] = counterpart(comparison, comparison->old, row->new);
+	history[count - 1] = row->new;
+	steps = steps_search(history, NULL, count, rules, &step_count);
+	last = step_count ? &steps[step_count - 1] : NULL;
+	if (!last || last->kind != STEP_CREEP || last->after != count - 1)
+		return;
+	row->old_pool = &comparison->earlier[count - 3 - last->before];
+	row->old = history[last->before];
+	for (size_t i = last->before + 1; i < count; i++)
+		row->creep += history[i] != NULL;
+	judge_row(row, rules);
+}
+
+static bool may_creep(const struct comparison *comparison, const struct comparison_row *row)
+{
+	return comparison->seek_creep && row->kind == ROW_COMPARED &&
+	       !verdict_is_alarm(row->change.verdict) && row->change.new != row->change.old;
 }
 
 void comparison_run(struct comparison *comparison)
 {
-	struct criteria family;
+	struct rules rules;
 
 	pair_cases(comparison);
-	family = survey_family(comparison);
+	rules = survey_family(comparison);
 	for (size_t i = 0; i < comparison->count; i++) {
 		struct comparison_row *row = &comparison->rows[i];
 
 		if (row->kind == ROW_COMPARED)
-			judge_row(row, &family, comparison->threshold_pct);
+			judge_row(row, &rules);
+		if (may_creep(comparison, row))
+			find_creep(comparison, row, &rules);
 		comparison->verdicts[row->change.verdict]++;
 	}
 }
 
-double comparison_family_noise(const struct pool *old, const struct pool *new)
+struct family_noise comparison_noise(const struct pool *old, const struct pool *new)
 {
-	struct comparison comparison = { old, new, NULL, THRESHOLD_DEFAULT };
-	double noise;
+	CLEANUP(comparison_free)
+	struct comparison comparison = {
+		.old = old,
+		.new = new,
+		.threshold_pct = THRESHOLD_DEFAULT,
+	};
 
 	pair_cases(&comparison);
-	noise = survey_family(&comparison).family_noise;
-	comparison_free(&comparison);
-	return noise;
+	return survey_family(&comparison).family_noise;
 }
 
 static int rank(const struct comparison_row *row)

@@ -1,13 +1,12 @@
-/* Two pools, case by case. */
+/* Two pools, case by case. Nothing here reads a file. */
 #ifndef HARNESS_ANALYSIS_COMPARISON_H
 #define HARNESS_ANALYSIS_COMPARISON_H
 
-#include "harness/analysis/pool.h"
-#include "harness/analysis/verdict.h"
+#include "harness/analysis/judge.h"
 
 enum row_kind {
 	ROW_COMPARED,
-	ROW_BROKEN, /* it was measured and now fails, which counts as slower */
+	ROW_BROKEN, /* it was measured and the new kernel refuses it, which counts as slower */
 	/* The verdict on the rest is "incomparable". */
 	ROW_MISMATCHED, /* measured on both sides, under different conditions */
 	ROW_ADDED, /* only the new side has a figure */
@@ -17,24 +16,34 @@ enum row_kind {
 struct comparison_row {
 	const char *name;
 	const char *unit;
+	const struct pool *old_pool; /* where @old is from */
 	const struct series *old; /* either is NULL if that pool lacks the case */
 	const struct series *new;
 	enum row_kind kind;
 	struct change change;
-	char *reason; /* may be NULL */
+	struct judgement judged; /* the grounds for @change, in a compared row */
+	size_t creep; /* if not 0: over how many builds since @old_pool small rises added up */
+	char *reason; /* why it was not compared, or which operations moved; may be NULL */
 };
 
-/* Set the first four fields, which it borrows, and zero the rest. */
+/* Borrows what it is given, which is all above @rows. */
 struct comparison {
 	const struct pool *old;
 	const struct pool *new;
 	const struct strvec *globs; /* NULL or empty: every case */
 	double threshold_pct; /* or THRESHOLD_DEFAULT */
+	/* Builds that stand in, newest first, for a case that @old did not measure. */
+	const struct pool *earlier;
+	size_t earlier_count;
+	bool seek_creep; /* they are the history that led to @old */
 
 	/* In case_compare() order. A case that neither side measured has no row. */
 	struct comparison_row *rows;
 	size_t count;
 	size_t verdicts[VERDICT_INCOMPARABLE + 1]; /* how many rows have each */
+	/* The selected cases that the new side skipped or failed, and that have no row. */
+	size_t skipped;
+	size_t failed;
 };
 
 void comparison_run(struct comparison *comparison);
@@ -42,10 +51,12 @@ void comparison_run(struct comparison *comparison);
 void comparison_sort_worst_first(struct comparison *comparison);
 void comparison_free(struct comparison *comparison);
 
-/* How noisy the timed cases of two pools are as a whole; 0 if that is not known. */
-double comparison_family_noise(const struct pool *old, const struct pool *new);
-/* The criteria that a comparison starts from for one case: all but the family. */
-struct criteria comparison_criteria(const struct series *old, const struct series *new,
-				    double threshold_pct);
+/* One case alone. Its name is NULL if neither pool measured it. The caller frees its reason. */
+struct comparison_row comparison_case(const struct pool *old, const struct pool *new,
+				      const char *name, const struct rules *rules);
+
+/* How noisy the timed cases of two pools are as a whole. */
+struct family_noise comparison_noise(const struct pool *old, const struct pool *new);
+#define comparison_family_noise(old, new) comparison_noise(old, new).median
 
 #endif

@@ -2,7 +2,8 @@
 
 #include "common/case.h"
 #include "common/text.h"
-#include "harness/analysis/comparable.h"
+#include "harness/analysis/conditions.h"
+#include "harness/analysis/judge.h"
 #include "harness/analysis/load.h"
 
 #include <string.h>
@@ -57,7 +58,7 @@ struct search {
 static void try_build(struct search *search, const struct build *build)
 {
 	if (search->result || search->old->name || build == search->subject ||
-	    !comparable_envs(&build->env, &search->subject->env, NULL))
+	    !conditions_comparable(&build->env, &search->subject->env, NULL))
 		return;
 	search->result = pool_load_build(search->old, build, search->err);
 	if (!search->result && !share_a_case(search->old, search->new, search->globs))

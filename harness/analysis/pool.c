@@ -3,6 +3,7 @@
 #include "common/case.h"
 #include "common/env.h"
 #include "common/text.h"
+#include "harness/analysis/conditions.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,17 +11,8 @@
 
 /* A normal distribution's interquartile range, in standard deviations. */
 #define IQR_SIGMAS 1.349
-
-static const char *const pooling_keys[] = {
-	ENV_IDENTITY, ENV_RELEASE, ENV_CMDLINE, ENV_APPEND,    ENV_MACHINE, ENV_CPU,
-	ENV_ARCH,     ENV_TARGET,  ENV_RECIPE,	ENV_USER_ONLY, ENV_CLOCK,   ENV_TUNED,
-};
-
-static const size_t figure_offsets[] = {
-	offsetof(struct figures, min),	  offsetof(struct figures, p25),
-	offsetof(struct figures, median), offsetof(struct figures, p75),
-	offsetof(struct figures, p99),	  offsetof(struct figures, max),
-};
+/* A member's number, for figure_get(). */
+#define FIGURE(member) (offsetof(struct figures, member) / sizeof(double))
 
 bool unit_is_exact(const char *unit)
 {
@@ -30,28 +22,6 @@ bool unit_is_exact(const char *unit)
 bool unit_is_share(const char *unit)
 {
 	return text_ends_with(unit, "pct");
-}
-
-bool unit_is_benefit(const char *unit)
-{
-	return !strcmp(unit, "running_pct");
-}
-
-bool pool_env_agrees(const struct dict *a, const struct dict *b)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(pooling_keys); i++) {
-		if (strcmp(dict_get_or(a, pooling_keys[i], ""),
-			   dict_get_or(b, pooling_keys[i], "")))
-			return false;
-	}
-	for (size_t i = 0; i < a->count; i++) {
-		const struct dict_entry *entry = &a->entries[i];
-
-		if (text_after(entry->key, ENV_EVENTS_PREFIX) &&
-		    strcmp(entry->value, dict_get_or(b, entry->key, entry->value)))
-			return false;
-	}
-	return true;
 }
 
 static int compare_names(const char *a, const char *b)
@@ -75,7 +45,7 @@ bool pool_accepts(const struct pool *pool, const struct run *run)
 {
 	size_t at = 0;
 
-	if (pool->runs.count && !pool_env_agrees(&pool->env, &run->env))
+	if (pool->runs.count && !conditions_pool(&pool->env, &run->env))
 		return false;
 	for (size_t i = 0; i < run->count; i++) {
 		const struct result *result = &run->results[i];
@@ -93,56 +63,99 @@ bool pool_accepts(const struct pool *pool, const struct run *run)
 	return true;
 }
 
+/* Sorts those of @all that know the figure @number into @values, and counts them. */
+static size_t known_figures(const struct figures *all, size_t count, size_t number, double *values)
+{
+	size_t known = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		values[known] = figure_get(&all[i], number);
+		if (!isnan(values[known]))
+			known++;
+	}
+	values_sort(values, known);
+	return known;
+}
+
 /* Each figure's median over those of @all that know it. */
 static struct figures median_figures(const struct figures *all, size_t count)
 {
-	double *values = xcalloc(count, sizeof(*values));
-	struct figures medians;
+	AUTO_FREE double *values = NULL;
+	struct figures medians = all[0];
 
-	for (size_t f = 0; f < ARRAY_SIZE(figure_offsets); f++) {
-		size_t known = 0;
-		double median;
+	if (count == 1)
+		return medians;
+	values = xcalloc(count, sizeof(*values));
+	for (size_t i = 0; i < FIGURE_COUNT; i++) {
+		size_t known = known_figures(all, count, i, values);
 
-		for (size_t i = 0; i < count; i++) {
-			memcpy(&values[known], (const char *)&all[i] + figure_offsets[f],
-			       sizeof(double));
-			if (!isnan(values[known]))
-				known++;
-		}
-		median = values_median(values, known);
-		memcpy((char *)&medians + figure_offsets[f], &median, sizeof(median));
+		if (known)
+			figure_set(&medians, i, values_quantile(values, known, 0.5));
 	}
-	free(values);
 	return medians;
 }
 
 /* The variance of the median of the rounds, relative to its square. */
 static double variance_from_rounds(const struct figures *rounds, size_t count)
 {
-	double *values = xcalloc(count, sizeof(*values));
+	AUTO_FREE double *values = xcalloc(count, sizeof(*values));
+	size_t known = known_figures(rounds, count, FIGURE(median), values);
 	double median;
 	double sigma;
 
-	for (size_t i = 0; i < count; i++)
-		values[i] = rounds[i].median;
-	median = values_median(values, count);
-	sigma = (values_quantile(values, count, 0.75) - values_quantile(values, count, 0.25)) /
+	if (!known)
+		return 0;
+	median = values_quantile(values, known, 0.5);
+	sigma = (values_quantile(values, known, 0.75) - values_quantile(values, known, 0.25)) /
 		IQR_SIGMAS;
-	free(values);
-	return median > 0 ? M_PI_2 * pow(sigma / median, 2) / (double)count : 0;
+	return median > 0 ? M_PI_2 * pow(sigma / median, 2) / (double)known : 0;
 }
 
-static void add_observation(struct series *series, const struct figures *rounds, size_t count)
+/*
+ * A run's rounds hold equal parts of its quiet blocks, so their mean is the run's. Sets that in
+ * @run, and gives its variance, relative to its square.
+ */
+static double take_quiet_mean(struct figures *run, const struct figures *rounds, size_t count,
+			      size_t number)
 {
+	AUTO_FREE double *values = xcalloc(count, sizeof(*values));
+	size_t known = known_figures(rounds, count, number, values);
+	double squares = 0;
+	double mean = 0;
+
+	for (size_t i = 0; i < known; i++)
+		mean += values[i] / (double)known;
+	if (known < 2 || mean == 0)
+		return 0;
+	figure_set(run, number, mean);
+	for (size_t i = 0; i < known; i++)
+		squares += pow(values[i] / mean - 1, 2);
+	return squares / (double)(known * (known - 1));
+}
+
+static void add_to_mean(double *mean, size_t count, double value)
+{
+	*mean += (value - *mean) / (double)count;
+}
+
+static void add_observation(struct series *series, const struct figures *rounds, size_t count,
+			    bool unstable)
+{
+	struct figures run = median_figures(rounds, count);
+	double quiet_variance = take_quiet_mean(&run, rounds, count, FIGURE(quiet));
+	double cycles_variance = take_quiet_mean(&run, rounds, count, FIGURE(quiet_cycles));
 	size_t at = series->count++;
 
 	series->values = xreallocarray(series->values, series->count, sizeof(*series->values));
-	series->run_figures =
-		xreallocarray(series->run_figures, series->count, sizeof(*series->run_figures));
-	series->run_figures[at] = median_figures(rounds, count);
-	series->values[at] = series->run_figures[at].median;
-	series->round_variance += (variance_from_rounds(rounds, count) - series->round_variance) /
-				  (double)series->count;
+	series->run_figures = xreallocarray(series->run_figures, series->count, sizeof(run));
+	series->run_unstable = xreallocarray(series->run_unstable, series->count, sizeof(bool));
+	series->values[at] = run.median;
+	series->run_figures[at] = run;
+	series->run_unstable[at] = unstable;
+	add_to_mean(&series->round_variance, series->count, variance_from_rounds(rounds, count));
+	if (!isnan(run.quiet))
+		add_to_mean(&series->quiet_variance, ++series->quiet_runs,
+			    isnan(run.quiet_cycles) ? quiet_variance : cycles_variance);
 }
 
 static void replace(char **text, char *by)
@@ -181,7 +194,7 @@ static void add_rounds(struct series *series, const struct result *rounds, size_
 	if (tally[STATUS_FAILED] && tally[STATUS_FAILED] >= measured_count)
 		series->failed_runs++;
 	else if (measured_count)
-		add_observation(series, measured, measured_count);
+		add_observation(series, measured, measured_count, tally[STATUS_UNSTABLE]);
 	series->status = choose_status(series, tally[STATUS_UNSTABLE]);
 	reason = example[series->status];
 	if (reason)
@@ -207,12 +220,16 @@ static struct series new_series(const struct result *result)
 	};
 }
 
+static bool is_emulated(const struct dict *env)
+{
+	return text_equal(dict_get(env, ENV_TARGET), "exact");
+}
+
 static void describe_unit(struct series *series, const struct dict *env)
 {
-	bool emulated = text_equal(dict_get(env, ENV_TARGET), "exact");
 	double step;
 
-	series->exact = unit_is_exact(series->unit) || emulated;
+	series->exact = unit_is_exact(series->unit) || is_emulated(env);
 	if (text_equal(dict_get(env, ENV_CLOCK), series->unit) &&
 	    text_to_double(dict_get_or(env, ENV_CLOCK_STEP, ""), &step))
 		series->resolution = fmax(series->resolution, step);
@@ -275,8 +292,31 @@ void pool_gather(struct pool *pool, const struct run *run)
 	merge_results(pool, run);
 }
 
+/* Every kernel gets the same emulated machine, so a set that it cannot open is its own lack. */
+static void mark_refusals(struct pool *pool)
+{
+	CLEANUP(strvec_free) struct strvec opened = { 0 };
+	bool emulated = is_emulated(&pool->env);
+	struct case_id id;
+
+	for (size_t i = 0; emulated && i < pool->count; i++) {
+		if (pool->series[i].status != STATUS_SKIPPED &&
+		    case_parse(pool->series[i].name, &id) && !strvec_has(&opened, id.events))
+			strvec_push(&opened, id.events);
+	}
+	for (size_t i = 0; i < pool->count; i++) {
+		struct series *series = &pool->series[i];
+
+		series->refused = series->status == STATUS_FAILED ||
+				  (series->status == STATUS_SKIPPED && emulated &&
+				   case_parse(series->name, &id) && id.events[0] &&
+				   !strvec_has(&opened, id.events));
+	}
+}
+
 void pool_settle(struct pool *pool)
 {
+	mark_refusals(pool);
 	for (size_t i = 0; i < pool->count; i++) {
 		struct series *series = &pool->series[i];
 
@@ -301,6 +341,7 @@ void pool_free(struct pool *pool)
 		free(series->note);
 		free(series->values);
 		free(series->run_figures);
+		free(series->run_unstable);
 	}
 	free(pool->series);
 	strvec_free(&pool->runs);

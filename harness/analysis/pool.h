@@ -5,6 +5,7 @@
 #ifndef HARNESS_ANALYSIS_POOL_H
 #define HARNESS_ANALYSIS_POOL_H
 
+#include "common/benches.h"
 #include "common/strbuf.h"
 #include "harness/store/run.h"
 
@@ -14,21 +15,26 @@
 struct series {
 	char *name;
 	char *unit;
-	bool exact; /* counted under emulation, so that a second run would give the same */
+	bool exact; /* counted, so that a second run would give the same */
 	/* Failed if it failed in at least half of the runs that tried it; skipped if none did. */
 	enum status status;
+	/* The kernel is at fault: it failed, or on the exact target has none of the case's set. */
+	bool refused;
 	char *note; /* the reason for that status; may be NULL */
 	/* Of each run that measured it, oldest first: the median over its rounds' medians. */
 	double *values;
 	size_t count; /* 0 if it is skipped, and perhaps if it failed */
 	size_t failed_runs;
-	/* Each figure's median over the runs, for a box. figures.median is the series' level. */
+	/* Each figure's median over the runs, for a box. level.h has the one to quote. */
 	struct figures figures;
 	struct figures *run_figures; /* the same for each run, beside @values */
+	bool *run_unstable;
 	/* The step of the clock that timed it, or 0 if that is not known. */
 	double resolution;
 	/* The mean over runs of the variance of the logarithm of a run's value, from its rounds. */
 	double round_variance;
+	double quiet_variance; /* the same for the quiet level, over the runs that have one */
+	size_t quiet_runs;
 };
 
 /* Starts zeroed; owns everything in it. */
@@ -43,9 +49,7 @@ struct pool {
 	size_t count;
 };
 
-/* Whether runs with these environments may share a pool. */
-bool pool_env_agrees(const struct dict *a, const struct dict *b);
-/* The same for a whole run, whose units must agree too. An empty pool takes any run. */
+/* Whether a run's conditions and units agree with the pool's. An empty pool takes any run. */
 bool pool_accepts(const struct pool *pool, const struct run *run);
 /* Adds @run, which must be sorted, as the newest. It copies what it needs. */
 void pool_add(struct pool *pool, const struct run *run);
@@ -70,7 +74,6 @@ static inline size_t series_runs(const struct series *series)
 bool unit_is_exact(const char *unit);
 /* A percentage, such as error_pct. It can be 0, so its changes are in points, not ratios. */
 bool unit_is_share(const char *unit);
-/* Only of the time that an event ran is more better. */
-bool unit_is_benefit(const char *unit);
+#define unit_is_benefit unit_higher_is_better
 
 #endif

@@ -1,12 +1,14 @@
 #include "harness/analysis/scaling.h"
 
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
 /* How far above the middle cost the straight line between the two ends must pass. */
 #define SAG_EXACT 1.15
 #define SAG_TIMED 1.35
-#define POINTS_MAX 64
+/* How far the line may miss a measured cost, as a fraction of it. */
+#define MISS_EXACT 0.05
+#define MISS_TIMED 0.15
 
 static double slope(const double *counts, const double *costs, size_t from, size_t to)
 {
@@ -32,87 +34,103 @@ static struct fit fit_line(const double *counts, const double *costs, size_t poi
 	return fit;
 }
 
-struct fit scaling_fit(const double *counts, const double *costs, size_t points, bool exact)
+static bool line_fits(const struct fit *fit, const double *counts, const double *costs,
+		      size_t points, bool exact)
 {
+	for (size_t i = 0; i < points; i++) {
+		double miss = fabs(fit->fixed + fit->per_event * counts[i] - costs[i]);
+
+		if (miss > costs[i] * (exact ? MISS_EXACT : MISS_TIMED))
+			return false;
+	}
+	return points > 2 && fit->fixed >= 0;
+}
+
+/* Two points have no middle, but a straight line never makes the cost of each event rise. */
+static bool bends_upwards(const double *counts, const double *costs, size_t points, bool exact)
+{
+	double sag = exact ? SAG_EXACT : SAG_TIMED;
 	size_t middle = (points - 1) / 2;
 	size_t last = points - 1;
 	double chord = costs[0] + slope(counts, costs, 0, last) * (counts[middle] - counts[0]);
-	struct fit fit;
 
-	if (costs[last] <= costs[0] || chord <= costs[middle] * (exact ? SAG_EXACT : SAG_TIMED))
-		return fit_line(counts, costs, points);
-	fit = fit_line(counts, costs, 2);
-	fit.superlinear = true;
-	fit.bend = (unsigned int)counts[last - 1];
-	fit.late_per_event = slope(counts, costs, last - 1, last);
+	if (points == 2)
+		return costs[1] / counts[1] > costs[0] / counts[0] * sag;
+	return costs[last] > costs[0] && chord > costs[middle] * sag;
+}
+
+struct fit scaling_fit(const double *counts, const double *costs, size_t points, bool exact)
+{
+	bool bends = bends_upwards(counts, costs, points, exact);
+	struct fit fit = fit_line(counts, costs, bends ? 2 : points);
+
+	fit.fits = !bends && line_fits(&fit, counts, costs, points, exact);
+	if (bends) {
+		fit.superlinear = true;
+		fit.bend = (unsigned int)counts[points - 2];
+		fit.late_per_event = slope(counts, costs, points - 2, points - 1);
+	}
 	return fit;
 }
 
-struct family {
-	struct scaling scaling;
-	bool exact;
-	size_t points;
-	double counts[POINTS_MAX];
-	double old[POINTS_MAX];
-	double new[POINTS_MAX];
-};
-
-static bool belongs(const struct family *family, const struct case_id *id, const char *unit)
+/* With no event at all, a call takes another path. */
+static bool is_point(const struct series *series, struct case_id *id)
 {
-	const struct case_id *own = &family->scaling.family;
-
-	return family->points && family->points < POINTS_MAX && id->n > own->n &&
-	       !strcmp(own->bench, id->bench) && !strcmp(own->events, id->events) &&
-	       !strcmp(own->shape, id->shape) && !strcmp(own->variant, id->variant) &&
-	       !strcmp(family->scaling.unit, unit);
+	return series_measured(series) && !unit_is_share(series->unit) &&
+	       case_parse(series->name, id) && id->n;
 }
 
-static void add_point(struct family *family, const struct case_id *id,
-		      const struct comparison_row *row)
+static bool continues(const struct scaling *scaling, const struct case_id *id, const char *unit)
 {
-	family->scaling.family = *id;
-	family->scaling.unit = row->unit;
-	family->scaling.moved |= verdict_is_alarm(row->change.verdict);
-	family->exact = row->new->exact;
-	family->counts[family->points] = id->n;
-	family->old[family->points] = row->change.old;
-	family->new[family->points++] = row->change.new;
+	const struct case_id *own = &scaling->family;
+
+	return id->n > own->n && !strcmp(own->bench, id->bench) &&
+	       !strcmp(own->events, id->events) && !strcmp(own->shape, id->shape) &&
+	       !strcmp(own->variant, id->variant) && !strcmp(scaling->unit, unit);
 }
 
-static struct scaling *finish(struct family *family, struct scaling *list, size_t *count)
+/* Takes in the cases from scaling->first on that continue the family, and fits them. */
+static bool fit_family(struct scaling *scaling, const struct series *const *cases, size_t count)
 {
-	struct scaling *scaling = &family->scaling;
+	AUTO_FREE double *counts = xcalloc(count, sizeof(*counts));
+	AUTO_FREE double *costs = xcalloc(count, sizeof(*costs));
+	size_t points = 0;
+	bool exact = true;
 
-	if (family->points >= 2) {
-		scaling->old =
-			scaling_fit(family->counts, family->old, family->points, family->exact);
-		scaling->new =
-			scaling_fit(family->counts, family->new, family->points, family->exact);
-		*ARRAY_PUSH(list, *count) = *scaling;
+	for (size_t i = scaling->first; i < count; i++) {
+		const struct series *series = cases[i];
+		struct case_id id;
+
+		if (!is_point(series, &id))
+			continue;
+		if (points && !continues(scaling, &id, series->unit))
+			break;
+		scaling->family = id;
+		scaling->end = i + 1;
+		scaling->unit = series->unit;
+		exact &= series->exact;
+		counts[points] = id.n;
+		costs[points++] = series_level(series);
 	}
-	*family = (struct family){ 0 };
-	return list;
+	if (points >= 2)
+		scaling->fit = scaling_fit(counts, costs, points, exact);
+	return points >= 2;
 }
 
-struct scaling *scaling_list(const struct comparison *comparison, size_t *count)
+struct scaling *scaling_list(const struct series *const *cases, size_t case_count, size_t *count)
 {
-	struct family family = { 0 };
 	struct scaling *list = NULL;
 
 	*count = 0;
-	for (size_t i = 0; i < comparison->count; i++) {
-		const struct comparison_row *row = &comparison->rows[i];
-		struct case_id id;
+	for (size_t next = 0; next < case_count;) {
+		struct scaling scaling = { .first = next, .end = next + 1 };
 
-		/* With no event at all, a call takes another path. */
-		if (row->kind != ROW_COMPARED || unit_is_share(row->unit) ||
-		    !case_parse(row->name, &id) || !id.n)
-			continue;
-		if (!belongs(&family, &id, row->unit))
-			list = finish(&family, list, count);
-		add_point(&family, &id, row);
+		if (is_point(cases[next], &scaling.family) &&
+		    fit_family(&scaling, cases, case_count))
+			*ARRAY_PUSH(list, *count) = scaling;
+		next = scaling.end;
 	}
-	return finish(&family, list, count);
+	return list;
 }
 
 char *scaling_name(const struct scaling *scaling)

@@ -3,12 +3,13 @@
 #define HARNESS_ANALYSIS_SCALING_H
 
 #include "common/case.h"
-#include "harness/analysis/comparison.h"
+#include "harness/analysis/level.h"
 
 /* cost = fixed + per_event * n. If growth is worse than linear, that is its line at the start. */
 struct fit {
 	double fixed;
 	double per_event;
+	bool fits; /* it meets three or more counts, and is fit to be shown */
 	bool superlinear;
 	unsigned int bend; /* the last count but one */
 	double late_per_event; /* from @bend on */
@@ -18,16 +19,19 @@ struct fit {
 struct scaling {
 	struct case_id family; /* its n is the highest count */
 	const char *unit;
-	bool moved; /* one of its cases is slower or faster */
-	struct fit old;
-	struct fit new;
+	size_t first; /* they lie from this index up to @end in the list that was given */
+	size_t end;
+	struct fit fit;
 };
 
 /* From at least two rising counts. Timed costs are noisy, and must bend further to be called. */
 struct fit scaling_fit(const double *counts, const double *costs, size_t points, bool exact);
 
-/* One for each family with two counts, while the rows are in case order. The caller frees it. */
-struct scaling *scaling_list(const struct comparison *comparison, size_t *count);
+/*
+ * One for each family with two counts among one kernel's @cases, which are in case_compare()
+ * order and may be NULL. The caller frees the array.
+ */
+struct scaling *scaling_list(const struct series *const *cases, size_t case_count, size_t *count);
 /* As "enable/sw/n/flag". The caller frees it. */
 char *scaling_name(const struct scaling *scaling);
 

@@ -1,9 +1,8 @@
 #include "harness/analysis/steps.h"
 
-#include "harness/analysis/comparison.h"
+#include "common/benches.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 /* A sustained step needs this many kernels on each side, and looks at one more if it can. */
 #define WINDOW 4
@@ -13,60 +12,60 @@
 
 struct search {
 	const struct series *const *history;
-	const double *family_noises;
-	size_t family;
+	const struct family_noise *noises;
+	const struct rules *rules;
+	double *levels; /* of the history, on one scale */
+	struct scale scale;
 	size_t *kept; /* the indices of the figures that are no spike */
 	size_t kept_count;
 	double noise; /* as the logarithm of a ratio */
+	size_t base; /* since the last step: the index that creep is measured from */
+	size_t peak; /* and the dearest one after it */
 	struct step *steps;
 	size_t step_count;
 };
 
-static double level(const struct search *search, size_t index)
-{
-	return search->history[index]->figures.median;
-}
-
-static struct criteria criteria_for(const struct search *search, size_t old, size_t new)
-{
-	struct criteria criteria =
-		comparison_criteria(search->history[old], search->history[new], THRESHOLD_DEFAULT);
-
-	criteria.family = search->family;
-	criteria.drift = true;
-	if (search->family_noises && !criteria.share)
-		criteria.family_noise = search->family_noises[new];
-	return criteria;
-}
-
 static struct change judge(const struct search *search, size_t old, size_t new)
 {
-	struct criteria criteria = criteria_for(search, old, new);
-	const struct series *a = search->history[old];
-	const struct series *b = search->history[new];
+	struct rules rules = *search->rules;
 
-	return verdict_judge(a->values, a->count, b->values, b->count, &criteria);
+	if (search->noises)
+		rules.family_noise = search->noises[new];
+	return judge_case(search->history[old], search->history[new], &rules).change;
 }
 
-/* A spike stands out from a neighbour, and the next figure takes back most of it. */
+static bool is_one_timed_run(const struct series *series)
+{
+	return !series->exact && series->count == 1;
+}
+
+/*
+ * A spike stands out from a neighbour, and the next figure takes back most of it. One timed run
+ * needs only to lie outside both neighbours: beside a real step, no figure takes it back.
+ */
 static bool is_spike(const struct search *search, size_t before, size_t middle, size_t after)
 {
-	double out = fabs(level(search, middle) - level(search, before));
-	double back = fabs(level(search, after) - level(search, middle));
-	double net = fabs(level(search, after) - level(search, before));
+	double out = search->levels[middle] - search->levels[before];
+	double back = search->levels[after] - search->levels[middle];
+	bool taken_back = fabs(out + back) < fmax(fabs(out), fabs(back)) / 2;
+	bool stray = out * back < 0 && is_one_timed_run(search->history[middle]);
+	int alarms;
 
-	return net < fmax(out, back) / 2 &&
-	       (verdict_is_alarm(judge(search, before, middle).verdict) ||
-		verdict_is_alarm(judge(search, middle, after).verdict));
+	if (!taken_back && !stray)
+		return false;
+	alarms = verdict_is_alarm(judge(search, before, middle).verdict) +
+		 verdict_is_alarm(judge(search, middle, after).verdict);
+	return alarms >= (taken_back ? 1 : 2);
 }
 
 static void keep_figures(struct search *search, size_t count)
 {
-	size_t *kept = xcalloc(count + 1, sizeof(*kept));
+	size_t *kept = search->kept;
 	size_t measured = 0;
 	size_t used = 0;
 
 	for (size_t i = 0; i < count; i++) {
+		search->levels[i] = level_of(search->history[i], &search->scale);
 		if (series_measured(search->history[i]))
 			kept[measured++] = i;
 	}
@@ -75,7 +74,6 @@ static void keep_figures(struct search *search, size_t count)
 		    !is_spike(search, kept[used - 1], kept[i], kept[i + 1]))
 			kept[used++] = kept[i];
 	}
-	search->kept = kept;
 	search->kept_count = used;
 }
 
@@ -83,19 +81,16 @@ static void keep_figures(struct search *search, size_t count)
 static double neighbour_noise(const struct search *search)
 {
 	size_t count = search->kept_count - 1;
-	double *moves = xcalloc(count, sizeof(*moves));
-	double noise;
+	AUTO_FREE double *moves = xcalloc(count, sizeof(*moves));
 
 	for (size_t i = 0; i < count; i++) {
 		double move =
-			log(level(search, search->kept[i + 1]) / level(search, search->kept[i]));
+			log(search->levels[search->kept[i + 1]] / search->levels[search->kept[i]]);
 
 		moves[i] = isfinite(move) ? fabs(move) : 1;
 	}
 	values_sort(moves, count);
-	noise = values_quantile(moves, count - 1, NOISE_QUANTILE);
-	free(moves);
-	return noise;
+	return values_quantile(moves, count - 1, NOISE_QUANTILE);
 }
 
 static struct figures window(const struct search *search, size_t from, size_t to)
@@ -103,26 +98,31 @@ static struct figures window(const struct search *search, size_t from, size_t to
 	double values[WINDOW + 1];
 
 	for (size_t i = from; i < to; i++)
-		values[i - from] = level(search, search->kept[i]);
+		values[i - from] = search->levels[search->kept[i]];
 	return figures_from_samples(values, to - from);
 }
 
 /* Treats kernels as the observations. @at is a position in search->kept. */
 static bool is_sustained(const struct search *search, size_t at, struct change *change)
 {
-	struct criteria criteria = criteria_for(search, search->kept[at - 1], search->kept[at]);
-	double least =
-		fmax(NOISE_FACTOR * search->noise, log1p(verdict_threshold_pct(&criteria) / 100));
+	const struct series *before = search->history[search->kept[at - 1]];
+	const struct series *after = search->history[search->kept[at]];
 	struct figures old;
 	struct figures new;
+	double factor;
+	double slack;
 	bool slower;
 
-	if (criteria.exact || criteria.share || at < WINDOW || at + WINDOW > search->kept_count)
+	if (after->exact || unit_is_share(after->unit) || at < WINDOW ||
+	    at + WINDOW > search->kept_count)
 		return false;
+	factor = fmax(exp(NOISE_FACTOR * search->noise),
+		      1 + judge_threshold_pct(before, after, search->rules) / 100);
+	slack = judge_slack(before, after, &search->scale);
 	old = window(search, at - MIN(at, WINDOW + 1), at);
 	new = window(search, at, MIN(search->kept_count, at + WINDOW + 1));
-	slower = new.min > (old.max + criteria.slack) * exp(least);
-	if (old.min <= 0 || (!slower && old.min <= (new.max + criteria.slack) * exp(least)))
+	slower = new.min > (old.max + slack) * factor;
+	if (old.min <= 0 || (!slower && old.min <= (new.max + slack) * factor))
 		return false;
 	*change = (struct change){
 		.old = old.median,
@@ -135,6 +135,45 @@ static bool is_sustained(const struct search *search, size_t at, struct change *
 	return true;
 }
 
+/* How much dearer the figure at @new is than that at @old. */
+static double rise(const struct search *search, size_t old, size_t new)
+{
+	double move = search->levels[new] - search->levels[old];
+
+	return unit_higher_is_better(search->history[new]->unit) ? -move : move;
+}
+
+/* A creep that goes on stays one step, which grows. */
+static void forget_shorter_creep(struct search *search)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < search->step_count; i++) {
+		if (search->steps[i].kind != STEP_CREEP || search->steps[i].before != search->base)
+			search->steps[kept++] = search->steps[i];
+	}
+	search->step_count = kept;
+}
+
+/*
+ * Exact figures creep from their lowest point. The lowest of many timed ones is mostly luck, so
+ * they creep from their first.
+ */
+static bool is_creep(struct search *search, struct step *step)
+{
+	if (search->history[step->after]->exact && rise(search, search->base, step->after) <= 0)
+		search->base = search->peak = step->after;
+	if (rise(search, search->peak, step->after) <= 0)
+		return false;
+	search->peak = step->after;
+	step->before = search->base;
+	step->change = judge(search, step->before, step->after);
+	if (step->change.verdict != VERDICT_SLOWER)
+		return false;
+	forget_shorter_creep(search);
+	return true;
+}
+
 static void try_step(struct search *search, size_t at)
 {
 	struct step step = {
@@ -144,11 +183,16 @@ static void try_step(struct search *search, size_t at)
 	};
 
 	step.change = judge(search, step.before, step.after);
-	if (!verdict_is_alarm(step.change.verdict)) {
-		if (!is_sustained(search, at, &step.change))
-			return;
+	if (verdict_is_alarm(step.change.verdict))
+		step.kind = STEP_JUDGED;
+	else if (is_sustained(search, at, &step.change))
 		step.kind = STEP_SUSTAINED;
-	}
+	else if (is_creep(search, &step))
+		step.kind = STEP_CREEP;
+	else
+		return;
+	if (step.kind != STEP_CREEP)
+		search->base = search->peak = step.after;
 	*ARRAY_PUSH(search->steps, search->step_count) = step;
 }
 
@@ -156,33 +200,75 @@ static void try_step(struct search *search, size_t at)
 static void try_breakage(struct search *search, size_t before, size_t end)
 {
 	for (size_t i = before + 1; i < end; i++) {
-		if (!search->history[i] || search->history[i]->status != STATUS_FAILED)
+		if (!search->history[i] || !search->history[i]->refused)
 			continue;
 		*ARRAY_PUSH(search->steps, search->step_count) = (struct step){
 			.before = before,
 			.after = i,
 			.kind = STEP_BROKEN,
-			.change = { level(search, before), NAN, NAN, NAN, NAN, VERDICT_SLOWER },
+			.change = { search->levels[before], NAN, NAN, NAN, NAN, VERDICT_SLOWER },
 		};
 		return;
 	}
 }
 
-struct step *steps_find(const struct series *const *history, const double *family_noises,
-			size_t count, size_t family, size_t *step_count)
+/* Whether one timed run is all that lies between the steps on either side of @index. */
+static bool is_lone(const struct search *search, size_t index)
 {
-	struct search search = { history, family_noises, family };
+	size_t first = search->kept[0];
+	size_t last = search->kept[search->kept_count - 1];
+
+	for (size_t i = 0; i < search->step_count; i++) {
+		const struct step *step = &search->steps[i];
+
+		if (step->kind != STEP_BROKEN && step->after <= index)
+			first = step->after;
+		else if (step->kind != STEP_BROKEN && step->before >= index)
+			last = MIN(last, step->before);
+	}
+	return first == last && is_one_timed_run(search->history[index]);
+}
+
+struct step *steps_search(const struct series *const *history, const struct family_noise *noises,
+			  size_t count, const struct rules *rules, size_t *step_count)
+{
+	AUTO_FREE double *levels = xcalloc(count + 1, sizeof(*levels));
+	AUTO_FREE size_t *kept = xcalloc(count + 1, sizeof(*kept));
+	struct search search = {
+		.history = history,
+		.noises = noises,
+		.rules = rules,
+		.levels = levels,
+		.scale = level_scale(history, count),
+		.kept = kept,
+	};
 
 	keep_figures(&search, count);
+	search.base = search.peak = kept[0];
 	if (search.kept_count >= 2 * WINDOW)
 		search.noise = neighbour_noise(&search);
 	for (size_t at = 0; at < search.kept_count; at++) {
 		if (at)
 			try_step(&search, at);
-		try_breakage(&search, search.kept[at],
-			     at + 1 < search.kept_count ? search.kept[at + 1] : count);
+		try_breakage(&search, kept[at], at + 1 < search.kept_count ? kept[at + 1] : count);
 	}
-	free(search.kept);
+	for (size_t i = 0; i < search.step_count; i++) {
+		struct step *step = &search.steps[i];
+
+		step->lone_before = step->kind != STEP_BROKEN && is_lone(&search, step->before);
+		step->lone_after = step->kind != STEP_BROKEN && is_lone(&search, step->after);
+	}
 	*step_count = search.step_count;
 	return search.steps;
+}
+
+struct step *steps_find(const struct series *const *history, const double *family_noises,
+			size_t count, size_t family, size_t *step_count)
+{
+	AUTO_FREE struct family_noise *noises = xcalloc(count + 1, sizeof(*noises));
+
+	for (size_t i = 0; family_noises && i < count; i++)
+		noises[i].median = family_noises[i];
+	return steps_search(history, noises, count, &(struct rules){ THRESHOLD_DEFAULT, family },
+			    step_count);
 }

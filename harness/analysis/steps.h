@@ -2,30 +2,35 @@
 #ifndef HARNESS_ANALYSIS_STEPS_H
 #define HARNESS_ANALYSIS_STEPS_H
 
-#include "harness/analysis/pool.h"
-#include "harness/analysis/verdict.h"
+#include "harness/analysis/judge.h"
 
 enum step_kind {
 	STEP_JUDGED, /* the verdict on the two kernels is slower or faster */
 	STEP_SUSTAINED, /* their own runs are too few, but the kernels on either side agree */
 	STEP_BROKEN, /* it was measured and now fails */
+	STEP_CREEP, /* rises that are each too small to call add up to one that is not */
 };
 
 struct step {
-	/* Indices into the history. Between them lie only spikes and kernels without a figure. */
+	/* Indices. Between them lie only spikes, kernels without a figure, or creep. */
 	size_t before;
 	size_t after;
 	enum step_kind kind;
 	struct change change; /* of a broken case: slower, with only the old figure */
 	bool last; /* no later figure shows that it stays */
+	/* The level on that side rests on one timed run. */
+	bool lone_before;
+	bool lone_after;
 };
 
 /*
  * @history has the case in each kernel, oldest first, and NULL where a kernel lacks it. All
- * must be comparable. A lone spike is no step. @family is the number of verdicts that share the
- * chance of a false alarm. @family_noises, which may be NULL, has comparison_family_noise() of
- * each kernel and the one before. Gives the steps in order; the caller frees the array.
+ * must be comparable. A lone spike is no step. @noises has comparison_noise() of each kernel and
+ * the one before, or is NULL if @rules has it. Gives the steps in order; the caller frees them.
  */
+struct step *steps_search(const struct series *const *history, const struct family_noise *noises,
+			  size_t count, const struct rules *rules, size_t *step_count);
+/* Goes once its callers use steps_search(). */
 struct step *steps_find(const struct series *const *history, const double *family_noises,
 			size_t count, size_t family, size_t *step_count);
 

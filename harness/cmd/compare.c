@@ -1,7 +1,7 @@
 #include "harness/analysis/latest.h"
 #include "harness/analysis/load.h"
-#include "harness/command.h"
-#include "harness/compare/account.h"
+#include "harness/cmd/shared.h"
+#include "harness/compare/outcome.h"
 #include "harness/config/config.h"
 
 #include <string.h>
@@ -18,38 +18,35 @@ static struct {
 } args = { .results = DEFAULT_RESULTS, .threshold_pct = THRESHOLD_DEFAULT, .format = "table" };
 
 static const struct option_spec options[] = {
-	OPT("results", OPTION_TEXT, &args.results, "DIR",
-	    "the store (default: " DEFAULT_RESULTS ")"),
-	OPT("case", OPTION_LIST, &args.globs, "GLOB", "only the cases that match"),
-	OPT("threshold", OPTION_PERCENT, &args.threshold_pct, "PCT",
-	    "the least change to call (default: 1 exact, 2 timed)"),
-	OPT("format", OPTION_CHOICE, &args.format, "table|csv|markdown|json",
-	    "how to write it (default: table)"),
-	OPT("all", OPTION_FLAG, &args.all, NULL, "show every case in the table"),
-	OPT("latest", OPTION_FLAG, &args.latest, NULL, "compare the kernels measured last"),
-	OPT("config", OPTION_TEXT, &args.config, "FILE",
-	    "for --latest (default: " DEFAULT_CONFIG ")"),
-	OPT("only", OPTION_LIST, &args.only, "NAME", "with --latest: just this kernel"),
+	OPT_RESULTS(&args.results),
+	OPT_LIST("case", &args.globs, "GLOB", "only the cases that match"),
+	OPT_THRESHOLD(&args.threshold_pct),
+	OPT_CHOICE("format", &args.format, "table|csv|markdown|json",
+		   "how to write it (default: table)"),
+	OPT_FLAG("all", &args.all, "show every case in the table"),
+	OPT_FLAG("latest", &args.latest, "compare the kernels measured last"),
+	OPT_CONFIG(&args.config),
+	OPT_LIST("only", &args.only, "NAME", "with --latest: just this kernel"),
 	{ 0 },
 };
 
 static int compare_pools(const struct pool *old, const struct pool *new, struct error *err)
 {
 	const struct compare_format *format = compare_format_find(args.format);
-	struct account account = { { old, new, &args.globs, args.threshold_pct }, args.all };
+	struct outcome outcome = { { old, new, &args.globs, args.threshold_pct }, args.all };
 	struct strbuf text = { 0 };
 	int status;
 
-	account_gather(&account);
-	status = account_check(&account, err);
+	outcome_gather(&outcome);
+	status = outcome_check(&outcome, err);
 	/* A script still gets each case's verdict, where a person needs only the reason. */
-	if (!status || (!format->prose && account.comparison.count))
-		format->write(&account, &text);
+	if (!status || (!format->prose && outcome.comparison.count))
+		format->write(&outcome, &text);
 	fputs(strbuf_text(&text), stdout);
-	if (account.comparison.verdicts[VERDICT_SLOWER])
+	if (outcome.comparison.verdicts[VERDICT_SLOWER])
 		status = EXIT_REGRESSION;
 	strbuf_free(&text);
-	account_free(&account);
+	outcome_free(&outcome);
 	return status;
 }
 

@@ -1,5 +1,5 @@
 #include "common/text.h"
-#include "harness/compare/page.h"
+#include "harness/compare/layout.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -49,11 +49,11 @@ static void write_grid(struct strbuf *out, const struct grid *grid)
 	}
 }
 
-static void write_markdown(const struct account *account, struct strbuf *out)
+static void write_markdown(const struct outcome *outcome, struct strbuf *out)
 {
 	static const struct style style = { write_paragraph, write_item, write_grid };
 
-	page_write(&(struct page){ &style, account, out });
+	layout_write(&(struct prose){ &style, outcome, out });
 }
 
 static const struct compare_format markdown_format = { "markdown", .prose = true, write_markdown };

@@ -1,7 +1,7 @@
 /* The default format: plain text that fits a mail. */
 #include "common/text.h"
 #include "common/wrap.h"
-#include "harness/compare/page.h"
+#include "harness/compare/layout.h"
 #include "harness/util/table.h"
 
 #include <stdlib.h>
@@ -83,11 +83,11 @@ static void write_grid(struct strbuf *out, const struct grid *grid)
 	strbuf_free(&text);
 }
 
-static void write_text(const struct account *account, struct strbuf *out)
+static void write_text(const struct outcome *outcome, struct strbuf *out)
 {
 	static const struct style style = { write_paragraph, write_item, write_grid };
 
-	page_write(&(struct page){ &style, account, out });
+	layout_write(&(struct prose){ &style, outcome, out });
 }
 
 static const struct compare_format table_format = { "table", .prose = true, write_text };

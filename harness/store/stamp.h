@@ -15,7 +15,5 @@ struct stamp {
 struct stamp stamp_at(const struct timespec *time);
 /* Notes that the run at @run_dir stood in for a new one just now, if the cache can be written. */
 void stamp_reuse(const char *run_dir);
-/* When the run was last reused, or else its id. */
-struct stamp stamp_of_run(const char *run_dir);
 
 #endif

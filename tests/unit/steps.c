@@ -17,25 +17,29 @@ static const char *find(const char *unit, const double *levels, size_t count)
 	static char found[4096];
 	const struct series *history[KERNELS_MAX];
 	struct series series[KERNELS_MAX];
-	double values[KERNELS_MAX];
+	struct figures figures[KERNELS_MAX];
+	static bool unstable;
 	struct strbuf text = { 0 };
 	struct step *steps;
 	size_t step_count;
 
 	for (size_t i = 0; i < count; i++) {
-		values[i] = levels[i];
+		figures[i] = figures_from_samples(&(double){ levels[i] }, 1);
 		series[i] = (struct series){
 			.name = "read/sw/1/group",
 			.unit = (char *)unit,
 			.exact = unit_is_exact(unit),
 			.status = levels[i] == FAILS ? STATUS_FAILED : STATUS_OK,
-			.values = &values[i],
+			.refused = levels[i] == FAILS,
+			.run_figures = &figures[i],
+			.run_unstable = &unstable,
 			.count = levels[i] >= 0,
-			.figures.median = levels[i],
+			.figures = figures[i],
 		};
 		history[i] = levels[i] == ABSENT ? NULL : &series[i];
 	}
-	steps = steps_find(history, NULL, count, count, &step_count);
+	steps = steps_search(history, NULL, count, &(struct rules){ THRESHOLD_DEFAULT, count },
+			     &step_count);
 	for (size_t i = 0; i < step_count; i++)
 		strbuf_addf(&text, "%zu>%zu%c", steps[i].before, steps[i].after,
 			    steps[i].kind == STEP_BROKEN	      ? '!' :

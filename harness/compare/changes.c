@@ -1,6 +1,6 @@
-/* The body of a page: the cases, worst first. */
+#include "harness/compare/changes.h"
+
 #include "common/text.h"
-#include "harness/compare/page.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -10,24 +10,24 @@
 #define NAMES_SHOWN 8
 #define FLOOR_MARK " *"
 
-typedef bool row_filter(const struct account *account, const struct comparison_row *row);
+typedef bool row_filter(const struct outcome *outcome, const struct comparison_row *row);
 
-static bool is_open(const struct account *account, const struct comparison_row *row)
+static bool is_open(const struct outcome *outcome, const struct comparison_row *row)
 {
 	return row->change.verdict == VERDICT_INCONCLUSIVE && !row->new->exact;
 }
 
-static bool is_listed(const struct account *account, const struct comparison_row *row)
+static bool is_listed(const struct outcome *outcome, const struct comparison_row *row)
 {
-	if (row->kind != ROW_COMPARED || is_open(account, row))
+	if (row->kind != ROW_COMPARED || is_open(outcome, row))
 		return false;
-	return account->unfolded || verdict_is_alarm(row->change.verdict) ||
+	return outcome->unfolded || verdict_is_alarm(row->change.verdict) ||
 	       (row->new->exact && row->change.pct != 0);
 }
 
-static bool is_folded(const struct account *account, const struct comparison_row *row)
+static bool is_folded(const struct outcome *outcome, const struct comparison_row *row)
 {
-	return row->change.verdict == VERDICT_SAME && !is_listed(account, row);
+	return row->change.verdict == VERDICT_SAME && !is_listed(outcome, row);
 }
 
 static bool is_unstable(const struct comparison_row *row)
@@ -35,27 +35,27 @@ static bool is_unstable(const struct comparison_row *row)
 	return row->old->status == STATUS_UNSTABLE || row->new->status == STATUS_UNSTABLE;
 }
 
-static bool is_listed_unstable(const struct account *account, const struct comparison_row *row)
+static bool is_listed_unstable(const struct outcome *outcome, const struct comparison_row *row)
 {
-	return is_listed(account, row) && row->new->exact &&is_unstable(row);
+	return is_listed(outcome, row) && row->new->exact &&is_unstable(row);
 }
 
-static bool is_floor_bound(const struct account *account, const struct comparison_row *row)
+static bool is_floor_bound(const struct outcome *outcome, const struct comparison_row *row)
 {
-	return floor_explains(&account->floor, row);
+	return floor_explains(&outcome->floor, row);
 }
 
-static bool has_few_runs(const struct account *account, const struct comparison_row *row)
+static bool has_few_runs(const struct outcome *outcome, const struct comparison_row *row)
 {
 	return row->kind == ROW_COMPARED && !row->new->exact &&isnan(row->change.low_pct);
 }
 
-static size_t count_rows(const struct account *account, row_filter *wanted)
+static size_t count_rows(const struct outcome *outcome, row_filter *wanted)
 {
 	size_t count = 0;
 
-	for (size_t i = 0; i < account->comparison.count; i++)
-		count += wanted(account, &account->comparison.rows[i]);
+	for (size_t i = 0; i < outcome->comparison.count; i++)
+		count += wanted(outcome, &outcome->comparison.rows[i]);
 	return count;
 }
 
@@ -80,14 +80,14 @@ static void add_spread(struct strbuf *text, const struct comparison_row *row)
 	}
 }
 
-static void push_row(struct grid *grid, const struct account *account,
+static void push_row(struct grid *grid, const struct outcome *outcome,
 		     const struct comparison_row *row)
 {
 	struct strbuf text = { 0 };
 
 	strvec_pushf(&grid->cells, "%s%s%s", row->name,
-		     is_listed_unstable(account, row) ? " ~" : "",
-		     is_floor_bound(account, row) ? FLOOR_MARK : "");
+		     is_listed_unstable(outcome, row) ? " ~" : "",
+		     is_floor_bound(outcome, row) ? FLOOR_MARK : "");
 	grid_figure(grid, row->change.old);
 	grid_figure(grid, row->change.new);
 	add_pct(&text, row->change.pct);
@@ -95,7 +95,7 @@ static void push_row(struct grid *grid, const struct account *account,
 	strbuf_truncate(&text, 0);
 	add_spread(&text, row);
 	strvec_push(&grid->cells, text.data);
-	if (!is_open(account, row))
+	if (!is_open(outcome, row))
 		strvec_push(&grid->cells, verdict_name(row->change.verdict));
 	else if (row->change.more_runs)
 		strvec_pushf(&grid->cells, "%zu", row->change.more_runs);
@@ -105,61 +105,61 @@ static void push_row(struct grid *grid, const struct account *account,
 }
 
 /* The first @limit wanted rows, in a grid for each unit. The unit with the worst row leads. */
-static void write_grids(const struct page *page, row_filter *wanted, size_t limit)
+static void write_grids(const struct prose *prose, row_filter *wanted, size_t limit)
 {
-	const struct account *account = page->account;
-	const struct comparison_row *first = account->comparison.rows;
+	const struct outcome *outcome = prose->outcome;
+	const struct comparison_row *first = outcome->comparison.rows;
 	const struct comparison_row *end = first;
 	struct strvec units = { 0 };
 
-	while (limit && end < first + account->comparison.count)
-		limit -= wanted(account, end++);
+	while (limit && end < first + outcome->comparison.count)
+		limit -= wanted(outcome, end++);
 	for (; first < end; first++) {
 		struct grid grid = { .columns = 6 };
 
-		if (!wanted(account, first) || strvec_has(&units, first->unit))
+		if (!wanted(outcome, first) || strvec_has(&units, first->unit))
 			continue;
 		strvec_push(&units, first->unit);
 		strvec_pushf(&grid.cells, "case (%s)", first->unit);
 		strvec_pushl(&grid.cells, "old", "new", "change",
 			     first->new->exact ? "by" : "interval",
-			     is_open(account, first) ? "more runs" : "verdict", NULL);
+			     is_open(outcome, first) ? "more runs" : "verdict", NULL);
 		for (const struct comparison_row *row = first; row < end; row++) {
-			if (wanted(account, row) && !strcmp(row->unit, first->unit))
-				push_row(&grid, account, row);
+			if (wanted(outcome, row) && !strcmp(row->unit, first->unit))
+				push_row(&grid, outcome, row);
 		}
-		page_grid(page, &grid);
+		prose_grid(prose, &grid);
 	}
 	strvec_free(&units);
 }
 
-static void write_footnotes(const struct page *page)
+static void write_footnotes(const struct prose *prose)
 {
-	const struct account *account = page->account;
-	const struct change *floor = &account->floor.change;
+	const struct outcome *outcome = prose->outcome;
+	const struct change *floor = &outcome->floor.change;
 
-	if (count_rows(account, is_floor_bound))
-		page_say(
-			page,
+	if (count_rows(outcome, is_floor_bound))
+		prose_say(
+			prose,
 			"The syscall floor moved by %+.4g %s a call. That is as much as the cases marked *, so their cause is the kernel's entry path and not perf.",
-			floor->new - floor->old, account->floor.unit);
-	if (count_rows(account, is_listed_unstable))
-		page_say(
-			page,
+			floor->new - floor->old, outcome->floor.unit);
+	if (count_rows(outcome, is_listed_unstable))
+		prose_say(
+			prose,
 			"The cases marked ~ are unstable: no one count dominates, so only a change beyond their spread is called.");
 }
 
 /* How many more runs would settle half of the open cases; 0 if no number would. */
-static size_t typical_more_runs(const struct account *account, size_t open)
+static size_t typical_more_runs(const struct outcome *outcome, size_t open)
 {
 	double *runs = xcalloc(open, sizeof(*runs));
 	size_t count = 0;
 	size_t typical;
 
-	for (size_t i = 0; i < account->comparison.count; i++) {
-		const struct comparison_row *row = &account->comparison.rows[i];
+	for (size_t i = 0; i < outcome->comparison.count; i++) {
+		const struct comparison_row *row = &outcome->comparison.rows[i];
 
-		if (is_open(account, row) && row->change.more_runs)
+		if (is_open(outcome, row) && row->change.more_runs)
 			runs[count++] = (double)row->change.more_runs;
 	}
 	values_sort(runs, count);
@@ -168,19 +168,19 @@ static size_t typical_more_runs(const struct account *account, size_t open)
 	return typical;
 }
 
-static void write_inconclusive(const struct page *page)
+static void write_inconclusive(const struct prose *prose)
 {
-	const struct account *account = page->account;
-	size_t open = count_rows(account, is_open);
-	bool cut = !account->unfolded && open > INCONCLUSIVE_SHOWN;
+	const struct outcome *outcome = prose->outcome;
+	size_t open = count_rows(outcome, is_open);
+	bool cut = !outcome->unfolded && open > INCONCLUSIVE_SHOWN;
 	const char *which = open == 1 ? "it" : "half of them";
 	struct strbuf text = { 0 };
 	size_t more;
 
 	if (!open)
 		return;
-	more = typical_more_runs(account, open);
-	if (count_rows(account, has_few_runs))
+	more = typical_more_runs(outcome, open);
+	if (count_rows(outcome, has_few_runs))
 		strbuf_addf(&text, "With under %d runs a side, only a gross change is called. ",
 			    RUNS_FOR_INTERVAL);
 	if (more)
@@ -188,28 +188,28 @@ static void write_inconclusive(const struct page *page)
 			    more, text_plural(more), more, which);
 	else
 		strbuf_addf(&text, "More runs would not settle %s; raise --threshold.", which);
-	page_say(page, "%zu inconclusive. %s%s", open, text.data,
-		 cut ? " The largest follow; --all shows the rest." : "");
-	write_grids(page, is_open, cut ? INCONCLUSIVE_SHOWN : open);
+	prose_say(prose, "%zu inconclusive. %s%s", open, text.data,
+		  cut ? " The largest follow; --all shows the rest." : "");
+	write_grids(prose, is_open, cut ? INCONCLUSIVE_SHOWN : open);
 	strbuf_free(&text);
 }
 
-static void write_folded(const struct page *page)
+static void write_folded(const struct prose *prose)
 {
-	const struct account *account = page->account;
-	size_t folded = count_rows(account, is_folded);
+	const struct outcome *outcome = prose->outcome;
+	size_t folded = count_rows(outcome, is_folded);
 
 	if (folded)
-		page_say(page, "%zu unchanged case%s not shown.", folded,
-			 folded == 1 ? " is" : "s are");
+		prose_say(prose, "%zu unchanged case%s not shown.", folded,
+			  folded == 1 ? " is" : "s are");
 }
 
 /* One item for the rows from @first on that share its kind and reason. */
-static void write_group(const struct page *page, const struct comparison_row *first)
+static void write_group(const struct prose *prose, const struct comparison_row *first)
 {
-	const struct comparison *comparison = &page->account->comparison;
+	const struct comparison *comparison = &prose->outcome->comparison;
 	const struct comparison_row *end = comparison->rows + comparison->count;
-	size_t limit = page->account->unfolded ? comparison->count : NAMES_SHOWN;
+	size_t limit = prose->outcome->unfolded ? comparison->count : NAMES_SHOWN;
 	struct strbuf text = { 0 };
 	size_t count = 0;
 
@@ -223,13 +223,13 @@ static void write_group(const struct page *page, const struct comparison_row *fi
 	if (first->reason)
 		strbuf_addf(&text, " (%s%s)", first->kind == ROW_ADDED ? "was " : "",
 			    first->reason);
-	page_item(page, "%s", strbuf_text(&text));
+	prose_item(prose, "%s", strbuf_text(&text));
 	strbuf_free(&text);
 }
 
-static void write_kind(const struct page *page, enum row_kind kind, const char *heading)
+static void write_kind(const struct prose *prose, enum row_kind kind, const char *heading)
 {
-	const struct comparison *comparison = &page->account->comparison;
+	const struct comparison *comparison = &prose->outcome->comparison;
 	struct strvec reasons = { 0 };
 
 	for (size_t i = 0; i < comparison->count; i++) {
@@ -239,21 +239,21 @@ static void write_kind(const struct page *page, enum row_kind kind, const char *
 		if (row->kind != kind || strvec_has(&reasons, reason))
 			continue;
 		if (!reasons.count)
-			page_say(page, "%s", heading);
+			prose_say(prose, "%s", heading);
 		strvec_push(&reasons, reason);
-		write_group(page, row);
+		write_group(prose, row);
 	}
 	strvec_free(&reasons);
 }
 
-void page_write_changes(const struct page *page)
+void changes_write(const struct prose *prose)
 {
-	write_kind(page, ROW_BROKEN, "These worked and now fail, which counts as slower:");
-	write_grids(page, is_listed, SIZE_MAX);
-	write_footnotes(page);
-	write_inconclusive(page);
-	write_folded(page);
-	write_kind(page, ROW_MISMATCHED, "Incomparable:");
-	write_kind(page, ROW_ADDED, "Added, so measured on the new side only:");
-	write_kind(page, ROW_VANISHED, "Vanished, so measured on the old side only:");
+	write_kind(prose, ROW_BROKEN, "These worked and now fail, which counts as slower:");
+	write_grids(prose, is_listed, SIZE_MAX);
+	write_footnotes(prose);
+	write_inconclusive(prose);
+	write_folded(prose);
+	write_kind(prose, ROW_MISMATCHED, "Incomparable:");
+	write_kind(prose, ROW_ADDED, "Added, so measured on the new side only:");
+	write_kind(prose, ROW_VANISHED, "Vanished, so measured on the old side only:");
 }

@@ -1,0 +1,243 @@
+#include "harness/analysis/conditions.h"
+
+#include "common/case.h"
+#include "common/env.h"
+#include "common/text.h"
+
+#include <string.h>
+
+#define HASH_DIGITS_SHOWN 12
+
+#define POOLS CONDITION_POOLS
+#define EXPLAINS CONDITION_EXPLAINS
+#define REUSE CONDITION_REUSE
+#define AGREES (CONDITION_AGREES | POOLS)
+#define MACHINE (CONDITION_MACHINE | AGREES)
+
+struct condition {
+	const char *key;
+	unsigned int roles;
+	const char *what; /* in the plural, if it must agree */
+	const char *separator;
+	const char *absent; /* what a run of known origin means by leaving it out */
+	const char *(*essence)(const char *value); /* the part that counts, if not all does */
+};
+
+/* "x86_64-linux-gnu-gcc-12 (Debian 12.2.0-14) 12.2.0" is "gcc" with the same words after it. */
+static const char *compiler_version(const char *compiler)
+{
+	const char *driver = strstr(compiler, "gcc");
+	const char *rest = strchr(compiler, ' ');
+
+	return driver && rest && driver < rest ? rest : compiler;
+}
+
+/* Only what is known before a boot can decide on reuse. */
+static const struct condition conditions[] = {
+	{ ENV_IDENTITY, POOLS | REUSE },
+	{ ENV_RELEASE, POOLS },
+	{ ENV_COMMIT, REUSE },
+	{ ENV_APPEND, POOLS | REUSE },
+
+	{ ENV_ARCH, MACHINE, "architectures" },
+	{ ENV_TARGET, MACHINE | REUSE, "targets" },
+	{ ENV_MACHINE, MACHINE, "machines" },
+	{ ENV_PMU_MODEL, MACHINE | REUSE, "PMU models" },
+	{ ENV_RECIPE, AGREES | REUSE, "boot recipes", " " },
+	{ ENV_USER_ONLY, CONDITION_SCOPE | POOLS, "user space only", .absent = "0" },
+	{ ENV_CLOCK, POOLS },
+
+	{ ENV_COMPILER, EXPLAINS, "compiler", .essence = compiler_version },
+	{ ENV_CONFIG_HASH, EXPLAINS, "config" },
+	{ ENV_CMDLINE, EXPLAINS | POOLS, "command line", " " },
+	{ ENV_MITIGATIONS, EXPLAINS, "mitigations", "|" },
+	{ ENV_CPU, EXPLAINS | POOLS, "CPU" },
+	{ ENV_CPU_INDEX, EXPLAINS, "CPU number" },
+	{ ENV_MICROCODE, EXPLAINS, "microcode" },
+	{ ENV_GOVERNOR, EXPLAINS, "governor" },
+	{ ENV_CLOCKSOURCE, EXPLAINS, "clocksource" },
+	{ ENV_HYPERVISOR, EXPLAINS, "hypervisor" },
+	{ ENV_TUNED, EXPLAINS | POOLS, "tuning", .absent = "" },
+	{ ENV_WARNINGS, EXPLAINS, "kernel warnings", .absent = "" },
+	{ ENV_INTERFACE, EXPLAINS, "counter interface" },
+
+	/* These are meant to move no figure, so they are suspects and no bar to comparing. */
+	{ ENV_EMULATOR, EXPLAINS | REUSE, "emulator" },
+	{ ENV_LOADER, EXPLAINS | REUSE, "loader" },
+
+	{ ENV_PLAN, REUSE },
+	{ ENV_SWEEP, REUSE },
+};
+
+#define CONDITIONS_END (conditions + ARRAY_SIZE(conditions))
+
+/* NULL if it is not known. */
+static const char *value_of(const struct condition *condition, const struct dict *env)
+{
+	return dict_get_or(env, condition->key, env->count ? condition->absent : NULL);
+}
+
+static bool values_equal(const struct condition *condition, const char *a, const char *b)
+{
+	if (condition->essence)
+		return !strcmp(condition->essence(a), condition->essence(b));
+	return !strcmp(a, b);
+}
+
+bool conditions_equal(const struct dict *a, const struct dict *b, unsigned int roles)
+{
+	for (const struct condition *condition = conditions; condition < CONDITIONS_END;
+	     condition++) {
+		const char *absent = condition->absent ?: "";
+
+		if ((condition->roles & roles) &&
+		    !values_equal(condition, dict_get_or(a, condition->key, absent),
+				  dict_get_or(b, condition->key, absent)))
+			return false;
+	}
+	return true;
+}
+
+bool conditions_pool(const struct dict *a, const struct dict *b)
+{
+	for (size_t i = 0; i < a->count; i++) {
+		const struct dict_entry *entry = &a->entries[i];
+
+		if (text_after(entry->key, ENV_EVENTS_PREFIX) &&
+		    strcmp(entry->value, dict_get_or(b, entry->key, entry->value)))
+			return false;
+	}
+	return conditions_equal(a, b, CONDITION_POOLS);
+}
+
+bool conditions_one_axis(const struct dict *a, const struct dict *b)
+{
+	return conditions_equal(a, b, CONDITION_AGREES | CONDITION_SCOPE);
+}
+
+static bool differs(const struct condition *condition, const struct dict *old,
+		    const struct dict *new, struct env_difference *difference)
+{
+	*difference = (struct env_difference){
+		.key = condition->key,
+		.what = condition->what,
+		.separator = condition->separator,
+		.old = value_of(condition, old),
+		.new = value_of(condition, new),
+	};
+	return difference->old && difference->new &&
+	       !values_equal(condition, difference->old, difference->new);
+}
+
+struct env_difference *conditions_differences(const struct dict *old, const struct dict *new,
+					      unsigned int roles, size_t *count)
+{
+	struct env_difference *found = xcalloc(ARRAY_SIZE(conditions), sizeof(*found));
+
+	*count = 0;
+	for (const struct condition *condition = conditions; condition < CONDITIONS_END;
+	     condition++) {
+		if (condition->roles & roles)
+			*count += differs(condition, old, new, &found[*count]);
+	}
+	return found;
+}
+
+static bool agree(const char *old, const char *new, const char *what, struct strbuf *why)
+{
+	if (!old || !new || !strcmp(old, new))
+		return true;
+	if (why)
+		strbuf_addf(why, "different %s: %s and %s", what, old, new);
+	return false;
+}
+
+static bool all_agree(const struct dict *old, const struct dict *new, unsigned int roles,
+		      struct strbuf *why)
+{
+	for (const struct condition *condition = conditions; condition < CONDITIONS_END;
+	     condition++) {
+		if ((condition->roles & roles) &&
+		    !agree(value_of(condition, old), value_of(condition, new), condition->what,
+			   why))
+			return false;
+	}
+	/* Kernels can spell one model differently, so it only stands in for the machine. */
+	return (dict_get(old, ENV_MACHINE) && dict_get(new, ENV_MACHINE)) ||
+	       agree(dict_get(old, ENV_CPU), dict_get(new, ENV_CPU), "machines", why);
+}
+
+bool conditions_one_machine(const struct dict *old, const struct dict *new)
+{
+	return all_agree(old, new, CONDITION_MACHINE, NULL);
+}
+
+bool conditions_comparable(const struct dict *old, const struct dict *new, struct strbuf *why)
+{
+	return all_agree(old, new, CONDITION_AGREES, why);
+}
+
+static const char *counting_scope(const struct dict *env)
+{
+	if (!dict_get(env, ENV_TARGET) && !dict_get(env, ENV_USER_ONLY))
+		return NULL;
+	return text_equal(dict_get(env, ENV_USER_ONLY), "1") ? "user space only" :
+							       "with the kernel counted";
+}
+
+bool conditions_same_events(const struct dict *old, const struct dict *new, const char *name,
+			    struct strbuf *why)
+{
+	AUTO_FREE char *key = NULL;
+	struct case_id id;
+
+	if (!case_parse(name, &id) || !id.events[0])
+		return true;
+	key = xasprintf(ENV_EVENTS_PREFIX "%s", id.events);
+	return agree(counting_scope(old), counting_scope(new), "event sets", why) &&
+	       agree(dict_get(old, key), dict_get(new, key), "event sets", why);
+}
+
+/* Adds the parts of @text that @other lacks. */
+static void add_own_parts(struct strbuf *out, const char *verb, const char *text, const char *other,
+			  const char *separator)
+{
+	CLEANUP(strvec_free) struct strvec parts = { 0 };
+	CLEANUP(strvec_free) struct strvec others = { 0 };
+	size_t added = 0;
+
+	strvec_split(&parts, text, separator);
+	strvec_split(&others, other, separator);
+	for (size_t i = 0; i < parts.count; i++) {
+		if (strvec_has(&others, parts.items[i]))
+			continue;
+		if (!added++)
+			strbuf_addf(out, "%s%s", out->length ? "; " : "", verb);
+		strbuf_addf(out, " %s", parts.items[i] + strspn(parts.items[i], " "));
+		strbuf_rtrim(out);
+	}
+}
+
+static bool is_hash(const char *text)
+{
+	return strlen(text) >= 40 && !text[strspn(text, "0123456789abcdef")];
+}
+
+/* A command line or a list of mitigations is long, and mostly the same on both sides. */
+void env_difference_describe(const struct env_difference *difference, struct strbuf *out)
+{
+	CLEANUP(strbuf_free) struct strbuf parts = { 0 };
+	const char *old = difference->old;
+	const char *new = difference->new;
+
+	if (difference->separator) {
+		add_own_parts(&parts, "removed", old, new, difference->separator);
+		add_own_parts(&parts, "added", new, old, difference->separator);
+	}
+	if (parts.length)
+		strbuf_addstr(out, parts.data);
+	else if (is_hash(old) && is_hash(new))
+		strbuf_addf(out, "%.*s -> %.*s", HASH_DIGITS_SHOWN, old, HASH_DIGITS_SHOWN, new);
+	else
+		strbuf_addf(out, "%s -> %s", *old ? old : "none", *new ? new : "none");
+}

@@ -1,0 +1,84 @@
+#include "harness/compare/growth.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Variants would treble the list, so one is shown only if it has something to tell. */
+static bool is_shown(const struct outcome *outcome, const struct scaling_change *scaling)
+{
+	return outcome->unfolded || !scaling->new.family.variant[0] || scaling->moved ||
+	       scaling->old.fit.superlinear != scaling->new.fit.superlinear;
+}
+
+/* A line through costs that curve upwards starts below zero, which is no cost of anything. */
+static void add_fixed(struct grid *grid, const struct fit *fit)
+{
+	if (fit->fixed < 0)
+		strvec_push(&grid->cells, "-");
+	else
+		grid_figure(grid, fit->fixed);
+}
+
+static void write_unit(const struct prose *prose, const char *unit)
+{
+	const struct outcome *outcome = prose->outcome;
+	struct grid grid = { .columns = 5 };
+
+	strvec_pushf(&grid.cells, "cost of n events (%s)", unit);
+	strvec_pushl(&grid.cells, "fixed: old", "new", "per event: old", "new", NULL);
+	for (size_t i = 0; i < outcome->scaling_count; i++) {
+		const struct scaling_change *scaling = &outcome->scalings[i];
+		char *name = scaling_name(&scaling->new);
+
+		if (is_shown(outcome, scaling) && !strcmp(scaling->new.unit, unit)) {
+			strvec_push(&grid.cells, name);
+			add_fixed(&grid, &scaling->old.fit);
+			add_fixed(&grid, &scaling->new.fit);
+			grid_figure(&grid, scaling->old.fit.per_event);
+			grid_figure(&grid, scaling->new.fit.per_event);
+		}
+		free(name);
+	}
+	prose_grid(prose, &grid);
+}
+
+static void write_bend(const struct prose *prose, const struct scaling_change *scaling)
+{
+	const struct fit *fit =
+		scaling->new.fit.superlinear ? &scaling->new.fit : &scaling->old.fit;
+	char *name = scaling_name(&scaling->new);
+	const char *when = "";
+
+	if (scaling->old.fit.superlinear != scaling->new.fit.superlinear)
+		when = scaling->new.fit.superlinear ? " (new only)" : " (old only)";
+	prose_item(prose, "%s%s: %.0f per event at first, and %.0f by n=%u", name, when,
+		   fit->per_event, fit->late_per_event, scaling->new.family.n);
+	free(name);
+}
+
+void growth_write(const struct prose *prose)
+{
+	const struct outcome *outcome = prose->outcome;
+	struct strvec units = { 0 };
+	size_t bent = 0;
+
+	for (size_t i = 0; i < outcome->scaling_count; i++) {
+		const char *unit = outcome->scalings[i].new.unit;
+
+		if (!strvec_has(&units, unit)) {
+			strvec_push(&units, unit);
+			write_unit(prose, unit);
+		}
+	}
+	for (size_t i = 0; i < outcome->scaling_count; i++) {
+		const struct scaling_change *scaling = &outcome->scalings[i];
+
+		if (!is_shown(outcome, scaling) ||
+		    !(scaling->old.fit.superlinear || scaling->new.fit.superlinear))
+			continue;
+		if (!bent++)
+			prose_say(prose, "Growth is worse than linear for:");
+		write_bend(prose, scaling);
+	}
+	strvec_free(&units);
+}

@@ -1,0 +1,10 @@
+/* The verdict, what was compared, and what differs besides the kernel. */
+#ifndef HARNESS_COMPARE_HEAD_H
+#define HARNESS_COMPARE_HEAD_H
+
+#include "harness/compare/prose.h"
+
+void head_write_verdict(const struct prose *prose);
+void head_write_sides(const struct prose *prose);
+
+#endif

@@ -1,0 +1,47 @@
+#include "harness/compare/prose.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+void prose_say(const struct prose *prose, const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, fmt);
+	text = xvasprintf(fmt, args);
+	va_end(args);
+	if (prose->out->length)
+		strbuf_addch(prose->out, '\n');
+	prose->style->paragraph(prose->out, text);
+	free(text);
+}
+
+void prose_item(const struct prose *prose, const char *fmt, ...)
+{
+	va_list args;
+	char *text;
+
+	va_start(args, fmt);
+	text = xvasprintf(fmt, args);
+	va_end(args);
+	prose->style->item(prose->out, text);
+	free(text);
+}
+
+void prose_grid(const struct prose *prose, struct grid *grid)
+{
+	if (grid->cells.count > grid->columns) {
+		strbuf_addch(prose->out, '\n');
+		prose->style->grid(prose->out, grid);
+	}
+	strvec_free(&grid->cells);
+}
+
+void grid_figure(struct grid *grid, double value)
+{
+	if (fabs(value) >= 100 && fabs(value) < 1e10)
+		strvec_pushf(&grid->cells, "%.0f", value);
+	else
+		strvec_pushf(&grid->cells, "%.3g", fabs(value) < 1e-9 ? 0 : value);
+}
