@@ -29,6 +29,14 @@ bool text_equal(const char *a, const char *b)
 	return a && b ? !strcmp(a, b) : a == b;
 }
 
+size_t text_line_length(const char *text)
+{
+	size_t length = strcspn(text, "\r\n");
+
+	length += text[length] == '\r';
+	return length + (text[length] == '\n');
+}
+
 bool text_to_u64(const char *text, uint64_t *value)
 {
 	if (!*text || text[strspn(text, "0123456789")])

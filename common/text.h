@@ -10,6 +10,9 @@ bool text_ends_with(const char *text, const char *suffix);
 /* Like !strcmp(), where NULL equals only NULL. */
 bool text_equal(const char *a, const char *b);
 
+/* The length of the first line of @text with its end, which may be LF, CRLF, CR or none. */
+size_t text_line_length(const char *text);
+
 /* The whole of @text as decimal digits, and as a finite decimal number. */
 bool text_to_u64(const char *text, uint64_t *value);
 bool text_to_double(const char *text, double *value);

@@ -2,7 +2,7 @@
 #ifndef COMMON_EVENTS_GENERIC_H
 #define COMMON_EVENTS_GENERIC_H
 
-#include "common/events/spec.h"
+#include "common/events/event.h"
 #include "common/text.h"
 
 /*

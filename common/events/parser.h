@@ -2,7 +2,8 @@
 #ifndef COMMON_EVENTS_PARSER_H
 #define COMMON_EVENTS_PARSER_H
 
-#include "common/events/spec.h"
+#include "common/events/event.h"
+#include "common/events/spec_options.h"
 #include "common/text.h"
 
 struct parser {

@@ -6,11 +6,12 @@
  */
 #include "common/events/spec.h"
 
+#include "common/events/breakpoint.h"
 #include "common/events/generic.h"
 #include "common/events/modifiers.h"
 #include "common/events/pmu.h"
-#include "common/events/probes.h"
 #include "common/events/terms.h"
+#include "common/events/tracepoint.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -18,25 +19,6 @@
 #include <string.h>
 
 #define EVENT_ENDS ",{} \t\r\n"
-
-struct event *event_list_push(struct event_list *list, const char *name)
-{
-	struct event *event;
-
-	/* Not ARRAY_PUSH(): a failed parse takes events off again. */
-	list->events = xreallocarray(list->events, list->count + 1, sizeof(*event));
-	event = &list->events[list->count++];
-	memset(event, 0, sizeof(*event));
-	event->attr.size = sizeof(event->attr);
-	snprintf(event->name, sizeof(event->name), "%s", name);
-	return event;
-}
-
-void event_list_free(struct event_list *list)
-{
-	free(list->events);
-	*list = (struct event_list){ 0 };
-}
 
 static int fail_unknown_event(struct parser *parser, const struct word *name)
 {

@@ -7,7 +7,7 @@
 static const char *sysfs;
 
 static const struct option_spec options[] = {
-	OPT("sysfs", OPTION_TEXT, &sysfs, "DIR", "read PMUs and tracepoints here, not in /sys"),
+	OPT_TEXT("sysfs", &sysfs, "DIR", "read PMUs and tracepoints here, not in /sys"),
 	{ 0 },
 };
 

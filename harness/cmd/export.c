@@ -1,8 +1,8 @@
 #include "harness/exchange/export.h"
 #include "harness/analysis/load.h"
-#include "harness/command.h"
+#include "harness/cmd/shared.h"
 
-#define FORMATS "gobench|bmf|gha"
+static char formats[256];
 
 static struct {
 	const char *results;
@@ -10,12 +10,22 @@ static struct {
 } args = { .results = DEFAULT_RESULTS };
 
 static const struct option_spec options[] = {
-	OPT("results", OPTION_TEXT, &args.results, "DIR",
-	    "the store (default: " DEFAULT_RESULTS ")"),
-	OPT("format", OPTION_CHOICE, &args.format, FORMATS,
-	    "for benchstat, Bencher or github-action-benchmark"),
+	OPT_RESULTS(&args.results),
+	OPT_CHOICE("format", &args.format, formats, "the tool's format"),
 	{ 0 },
 };
+
+/* Before help or the parser reads the table. */
+__attribute__((constructor)) static void list_formats(void)
+{
+	CLEANUP(strvec_free) struct strvec names = { 0 };
+	size_t used = 0;
+
+	exporter_list(&names);
+	for (size_t i = 0; i < names.count && used < sizeof(formats); i++)
+		used += (size_t)snprintf(formats + used, sizeof(formats) - used, "%s%s",
+					 i ? "|" : "", names.items[i]);
+}
 
 static int check_figures(const struct pool *pool, struct error *err)
 {
@@ -34,7 +44,7 @@ static int cmd_export(const struct strvec *operands, struct progress *progress, 
 	int status = -1;
 
 	if (!args.format)
-		return error_set(err, "choose a format with --format " FORMATS);
+		return error_set(err, "choose a format with --format %s", formats);
 	if (!pool_load(&pool, args.results, operands->items[0], err) &&
 	    !check_figures(&pool, err)) {
 		exporter_find(args.format)->write(&pool, &text);
@@ -49,9 +59,10 @@ static int cmd_export(const struct strvec *operands, struct progress *progress, 
 static const struct command export_command = {
 	.name = "export",
 	.summary = "write a kernel's results in another tool's format",
-	.usage = "[OPTION]... --format " FORMATS " KERNEL",
+	.usage = "[OPTION]... --format FORMAT KERNEL",
 	.about = "KERNEL is a name in the store, or the path of a kernel's folder, a run or a\n"
-		 "CSV file. Cases that were skipped or failed are left out.",
+		 "CSV file. Cases that were skipped or failed are left out. gobench is for\n"
+		 "benchstat, bmf for Bencher and gha for github-action-benchmark.",
 	.options = options,
 	.min_operands = 1,
 	.max_operands = 1,

@@ -1,5 +1,5 @@
 #include "common/text.h"
-#include "harness/command.h"
+#include "harness/cmd/shared.h"
 #include "harness/exchange/weaver.h"
 
 #include <string.h>
@@ -7,7 +7,7 @@
 static const char *results = DEFAULT_RESULTS;
 
 static const struct option_spec options[] = {
-	OPT("results", OPTION_TEXT, &results, "DIR", "the store (default: " DEFAULT_RESULTS ")"),
+	OPT_RESULTS(&results),
 	{ 0 },
 };
 

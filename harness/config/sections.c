@@ -1,8 +1,8 @@
 #include "harness/config/sections.h"
 
-#include "common/io.h"
 #include "common/text.h"
 #include "harness/config/syntax.h"
+#include "harness/util/encoding.h"
 
 #include <confuse.h>
 #include <stdlib.h>
@@ -192,19 +192,15 @@ int sections_read(struct sections *sections, const char *path, const struct sect
 		  size_t kind_count, struct error *err)
 {
 	struct reader state = { path, kinds, kind_count, sections, .err = err };
-	struct strbuf file = { 0 };
-	struct strbuf text = { 0 };
-	int result = -1;
+	CLEANUP(strbuf_free) struct strbuf file = { 0 };
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
 
 	sections->top.kind = kinds;
-	if (!io_read_file(path, &file, FILE_MAX_BYTES, err) &&
-	    !syntax_clean(path, &file, &text, err)) {
-		strbuf_addch(&text, ' ');
-		result = parse(&state, text.data);
-	}
-	strbuf_free(&text);
-	strbuf_free(&file);
-	return result;
+	if (encoding_read_file(path, &file, FILE_MAX_BYTES, err) ||
+	    syntax_clean(path, strbuf_text(&file), &text, err))
+		return -1;
+	strbuf_addch(&text, ' ');
+	return parse(&state, text.data);
 }
 
 void sections_free(struct sections *sections)

@@ -13,27 +13,14 @@ struct scanner {
 	struct strbuf *out;
 };
 
-/* Drops a BOM, and ends every line with a newline alone. */
-static int unify_lines(const struct strbuf *file, struct strbuf *out, int *line, struct error *err)
+static int check_lines(const char *path, const char *text, struct error *err)
 {
-	const char *text = strbuf_text(file);
-	size_t line_start = 0;
-
-	if (text_after(text, "\xff\xfe") || text_after(text, "\xfe\xff"))
-		return error_set(err, "the file is in UTF-16; save it as UTF-8");
-	for (size_t i = text_after(text, "\xef\xbb\xbf") ? 3 : 0; i < file->length; i++) {
-		if (!text[i])
-			return error_set(err, "a NUL byte; save the file as plain UTF-8 text");
-		if (i - line_start > LINE_MAX_BYTES)
-			return error_set(err, "the line is longer than the limit of %d bytes",
-					 LINE_MAX_BYTES);
-		if (text[i] != '\r' && text[i] != '\n') {
-			strbuf_addch(out, text[i]);
-		} else if (!text_after(text + i, "\r\n")) {
-			strbuf_addch(out, '\n');
-			line_start = i;
-			++*line;
-		}
+	for (int line = 1; *text; line++) {
+		if (strcspn(text, "\r\n") > LINE_MAX_BYTES)
+			return error_set(err,
+					 "%s:%d: the line is longer than the limit of %d bytes",
+					 path, line, LINE_MAX_BYTES);
+		text += text_line_length(text);
 	}
 	return 0;
 }
@@ -49,12 +36,18 @@ static int scan_string(struct scanner *scanner, struct error *err)
 	char quote = *scanner->at;
 
 	for (copy(scanner); *scanner->at != quote; copy(scanner)) {
-		if (!*scanner->at || *scanner->at == '\n')
+		if (strchr("\r\n", *scanner->at))
 			return error_set(err, "a string is not closed; add the missing %c", quote);
 		if (*scanner->at == '$' && quote == '"')
 			strbuf_addch(scanner->out, '\\');
 		if (*scanner->at != '\\' || !scanner->at[1])
 			continue;
+		/* libconfuse continues a line only if LF follows the backslash at once. */
+		if (text_after(scanner->at, "\\\r\n")) {
+			copy(scanner);
+			scanner->at++;
+			continue;
+		}
 		/* libconfuse would drop the backslash of "\q", and read "\t" as a tab. */
 		if (quote == '"' && !strchr("\"\\\n", scanner->at[1]))
 			strbuf_addch(scanner->out, '\\');
@@ -94,7 +87,7 @@ static int scan_word(struct scanner *scanner, struct error *err)
 					 "unexpected %c; remove it, or put the value in quotes",
 					 *scanner->at);
 		copy(scanner);
-	} while (!strchr(" \t\n#\"'={}", *scanner->at));
+	} while (!strchr(" \t\r\n#\"'={}", *scanner->at));
 	return 0;
 }
 
@@ -113,13 +106,13 @@ static int scan_token(struct scanner *scanner, struct error *err)
 	if (text_after(scanner->at, "/*"))
 		return scan_block_comment(scanner, err);
 	if (c == '#' || text_after(scanner->at, "//")) {
-		scanner->at += strcspn(scanner->at, "\n");
+		scanner->at += strcspn(scanner->at, "\r\n");
 		return 0;
 	}
-	if (!strchr(" \t\n={}", c))
+	if (!strchr(" \t\r\n={}", c))
 		return scan_word(scanner, err);
 	/* libconfuse would take the next line's key for the value. */
-	if (c == '=' && strchr("\n#}", scanner->at[1 + strspn(scanner->at + 1, " \t")]))
+	if (c == '=' && strchr("\r\n#}", scanner->at[1 + strspn(scanner->at + 1, " \t")]))
 		return error_set(err, "the value is missing; give one after =, or remove the key");
 	if (c == '{' && scanner->open_line)
 		return unclosed_section(scanner, err);
@@ -129,19 +122,16 @@ static int scan_token(struct scanner *scanner, struct error *err)
 	return 0;
 }
 
-int syntax_clean(const char *path, const struct strbuf *file, struct strbuf *out, struct error *err)
+int syntax_clean(const char *path, const char *text, struct strbuf *out, struct error *err)
 {
-	struct scanner scanner = { .line = 1, .out = out };
-	struct strbuf text = { 0 };
-	int result = unify_lines(file, &text, &scanner.line, err);
+	struct scanner scanner = { .at = text, .line = 1, .out = out };
+	int result = 0;
 
-	if (!result)
-		scanner.line = 1;
-	scanner.at = strbuf_text(&text);
+	if (check_lines(path, text, err))
+		return -1;
 	while (!result && *scanner.at)
 		result = scan_token(&scanner, err);
 	if (!result && scanner.open_line)
 		result = unclosed_section(&scanner, err);
-	strbuf_free(&text);
 	return result ? error_wrap(err, "%s:%d", path, scanner.line) : 0;
 }

@@ -9,7 +9,6 @@
 #include "common/strbuf.h"
 
 /* Appends text with the same lines and no comments. A message starts with "PATH:LINE: ". */
-int syntax_clean(const char *path, const struct strbuf *file, struct strbuf *out,
-		 struct error *err);
+int syntax_clean(const char *path, const char *text, struct strbuf *out, struct error *err);
 
 #endif

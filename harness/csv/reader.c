@@ -28,6 +28,8 @@ struct scan {
 	size_t field_count;
 	size_t width; /* of the header; 0 until that is found */
 	size_t wanted[CSV_COLUMNS_MAX]; /* for each of the file's columns, ours */
+	bool past_limit; /* in any pass, while there is no header */
+	bool unread; /* the search for a header gave up before the end */
 	/* The row that came nearest to being the header, in any pass. */
 	size_t best_matches;
 	size_t best_line;
@@ -60,18 +62,9 @@ static void on_field(void *data, size_t length, void *context)
 	scan->fields[scan->field_count++] = field + (*field == '\'' && csvout_needs_guard(field));
 }
 
-static bool names_column(const char *field, const char *name)
-{
-	field += strspn(field, " ");
-	if (strncasecmp(field, name, strlen(name)))
-		return false;
-	field += strlen(name);
-	return !field[strspn(field, " ")];
-}
-
 static size_t find_field(const struct scan *scan, const char *name, size_t from)
 {
-	while (from < scan->field_count && !names_column(scan->fields[from], name))
+	while (from < scan->field_count && strcasecmp(scan->fields[from], name))
 		from++;
 	return from;
 }
@@ -229,8 +222,7 @@ static void scan_text(struct scan *scan, const char *text, char separator)
 	scan->line = 0;
 	start_parser(scan);
 	while (*text && !scan->failed && (scan->width || scan->line < TITLE_LINES_MAX)) {
-		const char *end = strchrnul(text, '\n');
-		size_t length = (size_t)(end - text) + (*end == '\n');
+		size_t length = text_line_length(text);
 
 		feed_line(scan, text, length);
 		text += length;
@@ -238,26 +230,28 @@ static void scan_text(struct scan *scan, const char *text, char separator)
 	if (!scan->failed && csv_fini(&scan->parser, on_field, on_row, scan) && scan->width)
 		scan_fail(scan, "a quote is never closed, so the file may be truncated");
 	csv_free(&scan->parser);
+	scan->past_limit |= scan->failed;
+	scan->unread = *text;
 }
 
 static int no_header(const struct scan *scan, struct error *err)
 {
 	const struct csvin *csv = scan->csv;
-	struct strbuf names = { 0 };
+	CLEANUP(strbuf_free) struct strbuf names = { 0 };
 
 	if (scan->best_matches > 1)
 		return error_set(err, "%s:%zu: the header has no \"%s\" column", csv->path,
 				 scan->best_line, scan->best_lacks);
-	if (scan->failed)
+	if (scan->past_limit)
 		return -1;
 	for (const struct csvin_column *column = csv->columns; column->name; column++) {
 		if (column->required)
 			strbuf_addf(&names, "%s%s", names.length ? ", " : "", column->name);
 	}
-	error_set(err, "%s:1: no header names the columns %s; is it the right file?", csv->path,
-		  strbuf_text(&names));
-	strbuf_free(&names);
-	return -1;
+	if (scan->unread)
+		strbuf_addf(&names, " within the limit of %d lines", TITLE_LINES_MAX);
+	return error_set(err, "%s:1: no header names the columns %s; is it the right file?",
+			 csv->path, strbuf_text(&names));
 }
 
 /* The mark in a number that cannot be a thousands separator, as that in 1,234 can; or 0. */
@@ -295,8 +289,11 @@ int csvin_parse(struct csvin *csv, struct strbuf *bytes, struct error *err)
 {
 	struct scan scan = { .csv = csv, .err = err };
 
-	if (encoding_normalize(bytes, csv->path, err))
+	if (encoding_decode(bytes, csv->path, err))
 		return -1;
+	if (!bytes->length)
+		return error_set(err, "%s:1: the file is empty; it may have been truncated",
+				 csv->path);
 	while (csv->columns[csv->column_count].name)
 		csv->column_count++;
 	/* A field's NUL takes the place of the separator or line end after it. */
@@ -311,13 +308,11 @@ int csvin_parse(struct csvin *csv, struct strbuf *bytes, struct error *err)
 
 int csvin_read(struct csvin *csv, struct error *err)
 {
-	struct strbuf bytes = { 0 };
-	int result = io_read_file(csv->path, &bytes, CSV_FILE_MAX, err);
+	CLEANUP(strbuf_free) struct strbuf bytes = { 0 };
 
-	if (!result)
-		result = csvin_parse(csv, &bytes, err);
-	strbuf_free(&bytes);
-	return result;
+	if (io_read_file(csv->path, &bytes, CSV_FILE_MAX, err))
+		return -1;
+	return csvin_parse(csv, &bytes, err);
 }
 
 void csvin_free(struct csvin *csv)

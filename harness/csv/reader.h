@@ -1,7 +1,8 @@
 /*
- * Reads a CSV file by header name, also after a spreadsheet or an editor has had it: any of
- * the usual encodings, line ends and separators, a title above the header, blank rows, and
- * columns in any order. What could be misread is refused, as "FILE:LINE: cause".
+ * Reads a CSV file by header name, also after a spreadsheet or an editor has had it. libcsv
+ * splits rows and fields. This adds what it lacks: line numbers, limits, the choice of separator
+ * and decimal mark, a title above the header, and columns in any order. What could be misread is
+ * refused, as "FILE:LINE: cause".
  */
 #ifndef HARNESS_CSV_READER_H
 #define HARNESS_CSV_READER_H
@@ -23,7 +24,7 @@ struct csvin_column {
 	bool remark; /* at the end of a row, it may be left off or lack its line end */
 };
 
-/* Set the first two fields, which it borrows, and zero the rest. */
+/* Start it as { .path = ..., .columns = ... }; it borrows both. */
 struct csvin {
 	const char *path;
 	const struct csvin_column *columns;

@@ -15,6 +15,16 @@ const struct exporter *exporter_find(const char *name)
 	return NULL;
 }
 
+void exporter_list(struct strvec *names)
+{
+	for (size_t i = 0; i < REGISTRY_COUNT(exporters); i++) {
+		const struct exporter *exporter = REGISTRY_AT(exporters, i);
+
+		strvec_push(names, exporter->name);
+	}
+	strvec_sort(names);
+}
+
 void export_range(const struct series *series, double *low, double *high)
 {
 	*low = series->values[0];

@@ -15,6 +15,7 @@ struct exporter {
 
 /* NULL when there is none. */
 const struct exporter *exporter_find(const char *name);
+void exporter_list(struct strvec *names);
 /* The lowest and the highest of a measured case's runs. */
 void export_range(const struct series *series, double *low, double *high);
 

@@ -127,19 +127,22 @@ int weaver_file_parse(struct weaver_file *file, struct strbuf *bytes, const char
 		      struct error *err)
 {
 	struct reader reader = { file };
-	char *rest;
+	const char *rest;
 
-	if (encoding_normalize(bytes, path, err))
+	if (encoding_decode(bytes, path, err))
 		return -1;
-	rest = bytes->data;
-	while (rest && *rest) {
-		char *line = strsep(&rest, "\n");
+	if (!bytes->length)
+		return error_set(err, "%s:1: the file is empty; it may have been truncated", path);
+	for (rest = bytes->data; *rest;) {
+		AUTO_FREE char *line = xstrndup(rest, text_line_length(rest));
+		bool ended = strpbrk(line, "\r\n");
 
+		rest += strlen(line);
 		file->lines++;
 		tidy(line);
 		if (!take_line(&reader, line, err))
 			continue;
-		if (rest)
+		if (ended)
 			return error_wrap(err, "%s:%zu", path, file->lines);
 		file->truncated = true;
 	}

@@ -1,7 +1,8 @@
 #include "harness/kernels/image.h"
 
+#include "harness/util/binary.h"
+
 #include <ctype.h>
-#include <elf.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -127,45 +128,26 @@ static void find_build_id(struct image *image, struct bytes file)
 	}
 }
 
-static Elf64_Phdr elf_segment(struct bytes file, const Elf64_Ehdr *header, size_t index)
-{
-	Elf64_Phdr segment;
-
-	memcpy(&segment, file.data + header->e_phoff + index * sizeof(segment), sizeof(segment));
-	return segment;
-}
-
-static bool elf_has_symbols(struct bytes file, const Elf64_Ehdr *header)
-{
-	for (size_t i = 0; i < header->e_shnum; i++) {
-		size_t at = header->e_shoff + i * sizeof(Elf64_Shdr);
-
-		if (number(file, at + offsetof(Elf64_Shdr, sh_type), 4) == SHT_SYMTAB)
-			return true;
-	}
-	return false;
-}
-
 static int parse_elf(struct image *image, struct bytes file, struct error *err)
 {
-	Elf64_Ehdr header;
+	CLEANUP(binary_close) struct binary binary = { 0 };
+	const GElf_Ehdr *header = &binary.header;
+	GElf_Phdr segment;
 
-	if (file.length < sizeof(header))
+	if (file.length < sizeof(*header))
 		return truncated(err);
-	memcpy(&header, file.data, sizeof(header));
-	if (header.e_ident[EI_CLASS] != ELFCLASS64 || header.e_ident[EI_DATA] != ELFDATA2LSB ||
-	    (header.e_machine != EM_X86_64 && header.e_machine != EM_AARCH64))
+	if (!binary_open_memory(&binary, file.data, file.length) ||
+	    (header->e_machine != EM_X86_64 && header->e_machine != EM_AARCH64))
 		return error_as(err, ERROR_BAD_KERNEL,
 				"not a kernel for x86-64 or little-endian arm64");
-	if (!holds(file, header.e_phoff, header.e_phnum * sizeof(Elf64_Phdr)) ||
-	    !holds(file, header.e_shoff, header.e_shnum * sizeof(Elf64_Shdr)))
+	/* libelf takes a table that is cut off for an empty one. */
+	if (!holds(file, header->e_phoff, header->e_phnum * sizeof(GElf_Phdr)) ||
+	    !holds(file, header->e_shoff, header->e_shnum * sizeof(GElf_Shdr)))
 		return truncated(err);
-	if (!header.e_phnum)
+	if (!header->e_phnum)
 		return error_as(err, ERROR_BAD_KERNEL,
 				"not a Linux kernel: it is an object file or a module");
-	for (size_t i = 0; i < header.e_phnum; i++) {
-		Elf64_Phdr segment = elf_segment(file, &header, i);
-
+	for (size_t i = 0; binary_segment(&binary, i, &segment); i++) {
 		if (segment.p_type == PT_INTERP)
 			return error_as(err, ERROR_BAD_KERNEL,
 					"not a Linux kernel: it is an ordinary program");
@@ -176,8 +158,8 @@ static int parse_elf(struct image *image, struct bytes file, struct error *err)
 							     segment.p_filesz });
 	}
 	image->format = IMAGE_ELF;
-	image->arch = header.e_machine == EM_AARCH64 ? ARCH_ARM64 : ARCH_X86_64;
-	image->has_symbols = elf_has_symbols(file, &header);
+	image->arch = header->e_machine == EM_AARCH64 ? ARCH_ARM64 : ARCH_X86_64;
+	image->has_symbols = binary_has_symbols(&binary);
 	if (!image->build_id[0])
 		find_build_id(image, file);
 	return find_banner(image, file, err);
@@ -269,13 +251,12 @@ int image_parse(struct image *image, const void *data, size_t length, struct err
 int image_flatten(const void *data, size_t length, struct strbuf *out, struct error *err)
 {
 	static const char zeros[PAGE_BYTES];
-	struct bytes file = { data, length };
-	Elf64_Ehdr header;
+	CLEANUP(binary_close) struct binary binary = { 0 };
+	GElf_Phdr segment;
 	uint64_t base = 0;
 
-	memcpy(&header, data, sizeof(header));
-	for (size_t i = 0; i < header.e_phnum; i++) {
-		Elf64_Phdr segment = elf_segment(file, &header, i);
+	binary_open_memory(&binary, data, length);
+	for (size_t i = 0; binary_segment(&binary, i, &segment); i++) {
 		uint64_t place;
 
 		if (segment.p_type != PT_LOAD || !segment.p_filesz)
@@ -289,7 +270,7 @@ int image_flatten(const void *data, size_t length, struct strbuf *out, struct er
 					"its segments do not form an Image; give the Image");
 		while (out->length < place)
 			strbuf_add(out, zeros, MIN(sizeof(zeros), place - out->length));
-		strbuf_add(out, file.data + segment.p_offset, segment.p_filesz);
+		strbuf_add(out, binary.data + segment.p_offset, segment.p_filesz);
 	}
 	return 0;
 }

@@ -1,7 +1,7 @@
 #include "harness/kernels/kconfig.h"
 
-#include "common/io.h"
 #include "common/text.h"
+#include "harness/util/encoding.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,8 +21,6 @@ static bool is_assignment(const char *line)
 /* Kconfig passes over a line that it does not understand, and builds without the option. */
 static int add_lines(struct strbuf *out, const char *path, const char *text, struct error *err)
 {
-	if (text_after(text, "\xef\xbb\xbf"))
-		text += 3;
 	for (int line = 1; *text; line++) {
 		size_t length;
 
@@ -34,9 +32,7 @@ static int add_lines(struct strbuf *out, const char *path, const char *text, str
 		strbuf_add(out, text, length);
 		strbuf_rtrim(out);
 		strbuf_addch(out, '\n');
-		text += length;
-		text += *text == '\r';
-		text += *text == '\n';
+		text += text_line_length(text);
 	}
 	return 0;
 }
@@ -44,12 +40,9 @@ static int add_lines(struct strbuf *out, const char *path, const char *text, str
 int kconfig_load(struct kconfig *kconfig, const char *path, struct error *err)
 {
 	struct strbuf file = { 0 };
-	int result = path ? io_read_file(path, &file, FILE_MAX_BYTES, err) : 0;
+	int result = path ? encoding_read_file(path, &file, FILE_MAX_BYTES, err) : 0;
 	const char *text = strbuf_text(&file);
 
-	if (!result && strlen(text) != file.length)
-		result = error_set(err, "%s is not plain text; unpack it, or save it as UTF-8",
-				   path);
 	/* Nobody writes the second by hand: it marks a .config whose comments were stripped. */
 	kconfig->whole = strstr(text, "# Automatically generated") ||
 			 strstr(text, "CONFIG_HAVE_PERF_EVENTS=y");

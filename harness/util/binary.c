@@ -3,133 +3,113 @@
 #include "common/text.h"
 
 #include <fcntl.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static bool holds(const struct binary *binary, uint64_t offset, uint64_t size)
+static bool adopt(struct binary *binary, Elf *elf)
 {
-	return offset <= binary->size && size <= binary->size - offset;
-}
-
-/* Copies, since nothing in a damaged file need be aligned. */
-static bool read_entry(const struct binary *binary, uint64_t table, size_t index, void *entry,
-		       size_t size)
-{
-	if (!holds(binary, table, (index + 1) * size))
+	*binary = (struct binary){ .elf = elf };
+	if (!elf || !gelf_getehdr(elf, &binary->header))
 		return false;
-	memcpy(entry, binary->data + table + index * size, size);
-	return true;
-}
-
-static bool read_section(const struct binary *binary, size_t index, Elf64_Shdr *section)
-{
-	return index < binary->header.e_shnum &&
-	       read_entry(binary, binary->header.e_shoff, index, section, sizeof(*section));
-}
-
-static const char *read_string(const struct binary *binary, size_t section, size_t offset)
-{
-	Elf64_Shdr strings;
-	const char *text;
-
-	if (!read_section(binary, section, &strings) ||
-	    !holds(binary, strings.sh_offset, strings.sh_size) || offset >= strings.sh_size)
-		return NULL;
-	text = (const char *)binary->data + strings.sh_offset + offset;
-	return memchr(text, '\0', strings.sh_size - offset) ? text : NULL;
+	binary->data = (const unsigned char *)elf_rawfile(elf, &binary->size);
+	return binary->data && binary->header.e_ident[EI_CLASS] == ELFCLASS64 &&
+	       binary->header.e_ident[EI_DATA] == ELFDATA2LSB;
 }
 
 int binary_open(struct binary *binary, const char *path, struct error *err)
 {
-	const unsigned char *ident = binary->header.e_ident;
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
-	void *data = MAP_FAILED;
-	struct stat st;
+	bool valid;
 
 	*binary = (struct binary){ 0 };
 	if (fd < 0)
 		return error_errno(err, "cannot open %s", path);
-	if (!fstat(fd, &st))
-		data = mmap(NULL, (size_t)st.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
+	elf_version(EV_CURRENT);
+	valid = adopt(binary, elf_begin(fd, ELF_C_READ_MMAP, NULL));
+	elf_cntl(binary->elf, ELF_C_FDDONE);
 	close(fd);
-	if (data == MAP_FAILED)
-		return error_errno(err, "cannot read %s", path);
-	binary->data = data;
-	binary->size = (size_t)st.st_size;
-	if (!read_entry(binary, 0, 0, &binary->header, sizeof(binary->header)) ||
-	    memcmp(ident, ELFMAG, SELFMAG) != 0 || ident[EI_CLASS] != ELFCLASS64 ||
-	    ident[EI_DATA] != ELFDATA2LSB)
-		return error_set(err, "%s is not a 64-bit little-endian ELF file", path);
-	return 0;
+	return valid ? 0 : error_set(err, "%s is not a 64-bit little-endian ELF file", path);
+}
+
+bool binary_open_memory(struct binary *binary, const void *data, size_t size)
+{
+	elf_version(EV_CURRENT);
+	return adopt(binary, elf_memory((char *)data, size));
 }
 
 void binary_close(struct binary *binary)
 {
-	if (binary->data)
-		munmap((void *)binary->data, binary->size);
+	elf_end(binary->elf);
+	binary->elf = NULL;
 	binary->data = NULL;
+}
+
+bool binary_segment(const struct binary *binary, size_t index, GElf_Phdr *segment)
+{
+	return index < binary->header.e_phnum && gelf_getphdr(binary->elf, (int)index, segment);
 }
 
 size_t binary_loaded_size(const struct binary *binary)
 {
 	size_t size = sizeof(binary->header);
-	Elf64_Phdr segment;
+	GElf_Phdr segment;
 
-	for (size_t i = 0; i < binary->header.e_phnum; i++) {
-		if (!read_entry(binary, binary->header.e_phoff, i, &segment, sizeof(segment)) ||
-		    !holds(binary, segment.p_offset, segment.p_filesz))
-			return binary->size;
+	for (size_t i = 0; binary_segment(binary, i, &segment); i++)
 		size = MAX(size, segment.p_offset + segment.p_filesz);
-	}
-	return size;
+	return MIN(size, binary->size);
 }
 
 const void *binary_section(const struct binary *binary, const char *name, size_t *size)
 {
-	Elf64_Shdr section;
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
 
-	for (size_t i = 0; read_section(binary, i, &section); i++) {
-		const char *found = read_string(binary, binary->header.e_shstrndx, section.sh_name);
+	while ((section = elf_nextscn(binary->elf, section)) && gelf_getshdr(section, &header)) {
+		const char *found =
+			elf_strptr(binary->elf, binary->header.e_shstrndx, header.sh_name);
+		const Elf_Data *data = text_equal(found, name) ? elf_rawdata(section, NULL) : NULL;
 
-		if (text_equal(found, name) && holds(binary, section.sh_offset, section.sh_size)) {
-			*size = section.sh_size;
-			return binary->data + section.sh_offset;
+		if (data && data->d_buf) {
+			*size = data->d_size;
+			return data->d_buf;
 		}
 	}
 	*size = 0;
 	return NULL;
 }
 
-static bool find_symbol_table(const struct binary *binary, Elf64_Shdr *table)
+static Elf_Scn *find_symbol_table(const struct binary *binary, GElf_Shdr *header)
 {
-	for (size_t i = 0; read_section(binary, i, table); i++) {
-		if (table->sh_type == SHT_SYMTAB)
-			return true;
+	Elf_Scn *section = NULL;
+
+	while ((section = elf_nextscn(binary->elf, section))) {
+		if (gelf_getshdr(section, header) && header->sh_type == SHT_SYMTAB)
+			break;
 	}
-	return false;
+	return section;
+}
+
+bool binary_has_symbols(const struct binary *binary)
+{
+	GElf_Shdr header;
+
+	return find_symbol_table(binary, &header);
 }
 
 void binary_each_code_symbol(const struct binary *binary,
 			     void (*found)(void *context, uint64_t address, const char *name),
 			     void *context)
 {
-	Elf64_Shdr table;
+	GElf_Shdr table = { 0 };
+	Elf_Data *symbols = elf_getdata(find_symbol_table(binary, &table), NULL);
+	GElf_Sym symbol;
 
-	if (!find_symbol_table(binary, &table))
-		return;
-	for (size_t i = 0; i < table.sh_size / sizeof(Elf64_Sym); i++) {
-		Elf64_Shdr section;
-		Elf64_Sym symbol;
-		const char *name;
+	for (int i = 0; gelf_getsym(symbols, i, &symbol); i++) {
+		const char *name = elf_strptr(binary->elf, table.sh_link, symbol.st_name);
+		GElf_Shdr section;
 
-		if (!read_entry(binary, table.sh_offset, i, &symbol, sizeof(symbol)))
-			return;
-		if (!read_section(binary, symbol.st_shndx, &section) ||
+		if (!gelf_getshdr(elf_getscn(binary->elf, symbol.st_shndx), &section) ||
 		    !(section.sh_flags & SHF_EXECINSTR))
 			continue;
-		name = read_string(binary, table.sh_link, symbol.st_name);
 		/* arm64 marks runs of code and data with symbols named $x and $d. */
 		if (name && *name && *name != '$')
 			found(context, symbol.st_value, name);

@@ -1,4 +1,4 @@
-/* Text files as editors and spreadsheets save them. */
+/* From a file's bytes to its text. */
 #ifndef HARNESS_UTIL_ENCODING_H
 #define HARNESS_UTIL_ENCODING_H
 
@@ -6,15 +6,12 @@
 #include "common/strbuf.h"
 
 /*
- * Turns @text into plain bytes with "\n" line ends: converts UTF-16, and drops a byte order
- * mark. Refuses what is not text. @path is for messages.
+ * Honours a byte order mark, and drops it. Unmarked bytes and line ends stay as they are. What
+ * holds a NUL is refused, as "@path:LINE: cause".
  */
-int encoding_normalize(struct strbuf *text, const char *path, struct error *err);
+int encoding_decode(struct strbuf *bytes, const char *path, struct error *err);
 
-/*
- * Reads the file at @path, of at most @limit bytes, into the empty @text. A byte order mark is
- * honoured and dropped; line ends stay as they are. What holds a NUL is refused.
- */
+/* Reads a file of at most @limit bytes into the empty @text, and decodes it. */
 int encoding_read_file(const char *path, struct strbuf *text, size_t limit, struct error *err);
 
 #endif

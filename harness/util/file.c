@@ -4,7 +4,6 @@
 #include "common/text.h"
 #include "harness/util/hash.h"
 #include "harness/util/interrupt.h"
-#include "harness/util/scratch.h"
 
 #include <ctype.h>
 #include <dirent.h>
@@ -137,23 +136,9 @@ int file_write(const char *path, const void *data, size_t length, struct error *
 	return finish_writing(fd, fd < 0 || io_write_all(fd, data, length), path, err);
 }
 
-int file_replace(const char *path, const void *data, size_t length, struct error *err)
+int file_rename(const char *from, const char *to, struct error *err)
 {
-	struct scratch scratch = { 0 };
-	char *parent = path_parent(path);
-	int result = scratch_open(&scratch, parent, err);
-
-	if (!result) {
-		char *draft = path_join(scratch.path, "draft");
-
-		result = file_write(draft, data, length, err);
-		if (!result && rename(draft, path))
-			result = write_failed(err, "write", path);
-		free(draft);
-	}
-	scratch_close(&scratch);
-	free(parent);
-	return result;
+	return rename(from, to) ? write_failed(err, "write", to) : 0;
 }
 
 int file_copy(const char *from, const char *to, struct error *err)

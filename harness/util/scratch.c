@@ -132,3 +132,15 @@ void scratch_close(struct scratch *scratch)
 	dir_remove(scratch->path);
 	release(scratch);
 }
+
+int file_replace(const char *path, const void *data, size_t length, struct error *err)
+{
+	CLEANUP(scratch_close) struct scratch scratch = { 0 };
+	AUTO_FREE char *parent = path_parent(path);
+	AUTO_FREE char *draft = NULL;
+
+	if (scratch_open(&scratch, parent, err))
+		return -1;
+	draft = path_join(scratch.path, "draft");
+	return file_write(draft, data, length, err) ? -1 : file_rename(draft, path, err);
+}

@@ -19,4 +19,7 @@ int scratch_publish(struct scratch *scratch, const char *dest, struct error *err
 /* Removes the folder unless it was published. Safe on a zeroed struct. */
 void scratch_close(struct scratch *scratch);
 
+/* Writes a file by way of a scratch folder: others see the old one or the new one, never a part. */
+int file_replace(const char *path, const void *data, size_t length, struct error *err);
+
 #endif

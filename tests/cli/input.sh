@@ -28,7 +28,8 @@ test_encodings_and_line_ends_read_the_same() {
 	reads_the_same sed 's/$/\r/'
 	reads_the_same tr '\n' '\r'
 	reads_the_same iconv -t UTF-16
-	reads_the_same iconv -t UTF-16BE
+	reads_the_same sh -c "printf '\\376\\377'; iconv -t UTF-16BE"
+	refused 1 'UTF-16 without a byte order mark' iconv -t UTF-16BE
 	reads_the_same head -c -1
 }
 
@@ -60,6 +61,10 @@ test_bad_structure_is_named() {
 	refused 4 'in ns here and in ticks' sed '3{p; s/ticks,1/ns,2/}'
 	refused 1 'no "median" column' sed 1s/median/mean/
 	refused 1 'two columns are named "median"' sed 1s/round/median/
+	refused 3 'median is "NaN"' sed 's/1434/NaN/; s/$/\r/'
+	refused 3 'median is "NaN"' sed -z 's/1434/NaN/; s/\n/\r/g'
+	refused 1 'limit of 1024 columns' sed "1s/$/,$(seq -s, 1100)/"
+	refused 1 'within the limit of 20 lines' sed "1i $(seq -s '\n' 20)"
 	refused 1 'no rows' sed 1q
 	refused 1 empty sed d
 	refused 3 truncated sed '3s/,ok.*//'

@@ -49,6 +49,13 @@ static void each_mistake_gets_its_line_and_cause(void **state)
 		{ "kernel a { apt = x arch = mips }", "unknown arch \"mips\"" },
 		{ "kernel a { append = x }", "append cannot change a running kernel" },
 		{ "kernel a { image = x target = box }", "unknown target \"box\"" },
+		{ "kernel a { apt = x pmu = arm }", "unknown pmu \"arm\"" },
+		{ "kernel a { apt = x pmu = amd target = kvm }",
+		  "only the exact target has a PMU" },
+		{ "kernel a { image = x suite = sid }", "suite is for a package" },
+		{ "kernel a { apt = x/sid suite = sid }", "names a suite already" },
+		{ "kernel a { apt = x suite = \"sid main\" }", "is not the name of a suite" },
+		{ "kernel a {\r\n image =\r\n arch = x }", ":6: the value is missing" },
 		{ "kernel a { target = exact }", "exact needs a kernel to boot" },
 		{ "host kvm { ssh = x }", "a built-in target has that name" },
 		{ "events e {\n}", ":6: events \"e\": it has no events" },
@@ -61,7 +68,7 @@ static void each_mistake_gets_its_line_and_cause(void **state)
 		assert_mistake(text, cases[i][1]);
 		free(text);
 	}
-	assert_mistake("\xff\xfek", ":1: the file is in UTF-16");
+	assert_mistake("\xff\xfek", ":1: the UTF-16 text is truncated");
 }
 
 static void values_are_taken_as_written(void **state)
@@ -76,7 +83,7 @@ static void values_are_taken_as_written(void **state)
 		     "baseline = '../x'\r\n"
 		     "kernel \"../x\" { image = ~/linux target = box } # why\r\n"
 		     "kernel b { git = \"my linux\" append = \"a=${HOME} #\\t \\\"q\\\" \\$ \\\\\" }\r\n"
-		     "host box { ssh = root@box }\r\n"
+		     "host box { ssh = \"root@\\\r\nbox\" }\r\n"
 		     "events ipc { spec = \"{cycles,instructions}:D\" }",
 		     &err),
 		err);
