@@ -12,7 +12,7 @@ static int compare_names(const void *a, const void *b)
 	return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-static void profile_free(struct profile *profile)
+void profile_free(struct profile *profile)
 {
 	free(profile->nodes);
 	free(profile->stretches);

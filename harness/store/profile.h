@@ -93,6 +93,7 @@ int profiles_load_config(const struct strvec *run_dirs, struct strbuf *config, s
 RETURNS_NONNULL const char *profiles_name(struct profiles *profiles, const char *name);
 /* Sets each node's parent and total from the depths and the costs. */
 void profile_settle(struct profile *profile);
+void profile_free(struct profile *profile);
 int profiles_save(const struct profiles *profiles, const char *run_dir, struct error *err);
 int profiles_save_config(const char *config_path, const char *run_dir, struct error *err);
 

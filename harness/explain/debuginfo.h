@@ -1,0 +1,10 @@
+/* Source lines, from a vmlinux's debug info. */
+#ifndef HARNESS_EXPLAIN_DEBUGINFO_H
+#define HARNESS_EXPLAIN_DEBUGINFO_H
+
+#include "harness/store/profile.h"
+
+/* Sets the source and line of each instruction that the debug info of the ELF file @path has. */
+void debuginfo_add_lines(struct profiles *profiles, const char *path);
+
+#endif
