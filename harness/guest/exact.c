@@ -3,6 +3,7 @@
 
 #include "common/env.h"
 #include "common/text.h"
+#include "harness/guest/trace.h"
 
 #include <string.h>
 
@@ -102,14 +103,20 @@ static int exact_describe(const struct visit *visit, struct dict *env, struct er
 			visit->pmu);
 	dict_setf(env, ENV_MACHINE, "QEMU %s", arch_name(arch));
 	dict_set(env, ENV_HYPERVISOR, "QEMU TCG");
-	return qemu_describe(choose_model(visit), arch, env, err);
+	return qemu_describe(choose_model(visit), arch, env, err) ?:
+								    trace_describe(visit, env, err);
 }
 
 static int exact_run(const struct visit *visit, struct error *err)
 {
 	struct guest guest = exact_guest(visit);
-	int result = guest_start(&guest, err);
+	CLEANUP(strvec_free) struct strvec arguments = { 0 };
+	int result;
 
+	if (trace_arguments(visit, &arguments, err))
+		return -1;
+	guest.arguments = &arguments;
+	result = guest_start(&guest, err);
 	if (!result)
 		result = guest_wait(&guest, err);
 	return guest_stop(&guest, result, err);
@@ -121,5 +128,6 @@ static const struct target exact = {
 	.boots = true,
 	.describe = exact_describe,
 	.run = exact_run,
+	.finish = trace_finish,
 };
 TARGET(exact);

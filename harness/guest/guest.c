@@ -44,6 +44,8 @@ static int start_qemu(struct guest *guest, struct strvec *argv, struct error *er
 		strvec_pushl(argv, "-S", "-gdb", "chardev:gdb", "-chardev", NULL);
 		strvec_pushf(argv, "socket,id=gdb,fd=%d", guest->gdb_fd);
 	}
+	for (size_t i = 0; guest->arguments && i < guest->arguments->count; i++)
+		strvec_push(argv, guest->arguments->items[i]);
 	spec.argv = strvec_argv(argv);
 	if (proc_start(&guest->qemu, &spec, err))
 		return -1;

@@ -12,6 +12,7 @@
 struct guest {
 	const struct visit *visit;
 	const struct qemu_model *model;
+	const struct strvec *arguments; /* more for QEMU, or NULL */
 	int gdb_fd; /* a connected socket for QEMU's gdb stub, which starts stopped; 0: none */
 
 	struct scratch folder;

@@ -44,6 +44,11 @@ static int take_record(struct stream *stream, const struct strvec *record, struc
 			dict_set(&stream->env, field[1], field[2]);
 		return 0;
 	}
+	if (record_is(record, "unclaimed", 1)) {
+		if (stream->unclaimed.count < ENV_KEYS_MAX)
+			strvec_push(&stream->unclaimed, field[1]);
+		return 0;
+	}
 	if (record_is(record, "begin", 2)) {
 		free(stream->current);
 		stream->current = xstrdup(field[1]);
@@ -84,6 +89,7 @@ int stream_feed(struct stream *stream, const char *bytes, size_t length, struct 
 void stream_free(struct stream *stream)
 {
 	dict_free(&stream->env);
+	strvec_free(&stream->unclaimed);
 	strbuf_free(&stream->line);
 	free(stream->current);
 	stream->current = NULL;

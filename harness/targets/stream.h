@@ -8,11 +8,12 @@
 
 /* Set the first two fields and zero the rest. */
 struct stream {
-	/* Gets each record but hello, env, alive, fatal and end. May be NULL. */
+	/* Gets each record but hello, env, unclaimed, alive, fatal and end. May be NULL. */
 	int (*on_record)(void *context, const struct strvec *record, struct error *err);
 	void *context;
 
 	struct dict env; /* from the env records; a target may add to it */
+	struct strvec unclaimed; /* the kernel arguments that a guest's init was left with */
 	char *current; /* the case last begun, for messages */
 	bool started;
 	bool ended;

@@ -38,6 +38,8 @@ fake_qemu() {
 		echo '#!/usr/bin/env bash'
 		# shellcheck disable=SC2016 # the fake expands it
 		echo '[ "$1" != -version ] || exec echo QEMU emulator version 7.2.0'
+		# shellcheck disable=SC2016
+		echo '[ "$1" != -plugin ] || exit 0'
 		cat
 	} >fake/qemu-system-x86_64
 	chmod +x fake/qemu-system-x86_64
