@@ -44,21 +44,28 @@ static double block_contention(const struct block *block)
 	       fmax(before / after, after / before);
 }
 
+/* On a busy core, one pair of quiet probes is more often luck than a quiet block. */
+static double second_best(const struct blocks *blocks)
+{
+	double contentions[BLOCKS_MAX];
+
+	for (size_t i = 0; i < blocks->count; i++)
+		contentions[i] = block_contention(&blocks->items[i]);
+	values_sort(contentions, blocks->count);
+	return contentions[blocks->count > 1];
+}
+
 struct process_level quiet_reduce(const struct blocks *blocks, double *values, double step)
 {
 	const struct block *end = blocks->items + blocks->count;
-	double contentions[BLOCKS_MAX];
+	double best = second_best(blocks);
 	double levels[BLOCKS_MAX];
 	double cycles[BLOCKS_MAX];
 	double ratios[BLOCKS_MAX];
-	double best = INFINITY;
 	unsigned int count = 0;
 
-	for (const struct block *block = blocks->items; block < end; block++)
-		best = fmin(best, block_contention(block));
 	for (const struct block *block = blocks->items; block < end; block++) {
-		contentions[count] = block_contention(block);
-		if (contentions[count] > best * PROBE_TOLERANCE)
+		if (block_contention(block) > best * PROBE_TOLERANCE)
 			continue;
 		levels[count] = block_level(values + block->first, block->end - block->first, step);
 		cycles[count] =
@@ -66,7 +73,7 @@ struct process_level quiet_reduce(const struct blocks *blocks, double *values, d
 		ratios[count++] = block->after.cycle_ticks[1] / block->after.cycle_ticks[0];
 	}
 	return (struct process_level){
-		.contention = values_median(contentions, count),
+		.contention = best,
 		.value = values_median(levels, count),
 		.cycle_ticks = values_median(cycles, count),
 		.chain_ratio = values_median(ratios, count),

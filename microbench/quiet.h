@@ -7,7 +7,7 @@
 
 #include "microbench/block.h"
 
-#define QUIET_PROCESSES_MAX 400
+#define QUIET_PROCESSES_MAX 600
 #define FLOOR_DEPTH 8
 
 /* One process, by those of its blocks whose probes were its best. */

@@ -16,6 +16,10 @@
 #define STABLE_PROCESSES 10
 #define ENOUGH_PROCESSES 30
 #define ENOUGH_ERROR 0.002
+/* A stable case gets no more than this in brief processes. */
+#define CASE_SECONDS 0.07
+/* The mix of a call's modes drifts within a second, so however few the cases, a run lasts this. */
+#define SPAN_SECONDS 2.5
 /* A process is started after this long, quiet or not. */
 #define AWAIT_SECONDS 0.02
 #define HEARTBEAT_SECONDS 1
@@ -27,6 +31,7 @@ struct run_case {
 	unsigned int rounds;
 	bool current; /* it has had a round since the cases were last extended */
 	char failure[200]; /* of a brief process, after which it gets no more */
+	double last_started;
 	double spent_seconds;
 	struct quiet_level level; /* as of its last process */
 	struct quiet_case tally;
@@ -91,45 +96,61 @@ void quiet_run_take(struct quiet_run *run, const char *name)
 	add_process(run, item);
 }
 
-static bool needs_more(const struct run_case *item, double done)
+static bool lacks_stability(const struct run_case *item, double done)
+{
+	return (double)item->level.processes < done * STABLE_PROCESSES;
+}
+
+static bool needs_more(const struct run_case *item, double done, double run_seconds)
 {
 	if (!item->current || item->failure[0] ||
 	    (double)item->tally.count >= done * QUIET_PROCESSES_MAX)
 		return false;
-	return (double)item->level.processes < done * ENOUGH_PROCESSES ||
-	       item->level.error > ENOUGH_ERROR / sqrt(done);
+	if (lacks_stability(item, done) || run_seconds < done * SPAN_SECONDS)
+		return true;
+	return item->spent_seconds < done * CASE_SECONDS &&
+	       ((double)item->level.processes < done * ENOUGH_PROCESSES ||
+		item->level.error > ENOUGH_ERROR / sqrt(done));
 }
 
 /* First every case is made stable. After that they get equal time, however dear their calls. */
 static bool goes_before(const struct run_case *a, const struct run_case *b, double done)
 {
-	size_t stable = (size_t)ceil(done * STABLE_PROCESSES);
-	bool a_lacks = a->level.processes < stable;
-	bool b_lacks = b->level.processes < stable;
-
-	return a_lacks != b_lacks ? a_lacks : a->spent_seconds < b->spent_seconds;
+	if (lacks_stability(a, done) != lacks_stability(b, done))
+		return lacks_stability(a, done);
+	return a->spent_seconds < b->spent_seconds;
 }
 
 static struct run_case *choose_case(struct quiet_run *run, double done)
 {
+	double run_seconds = io_now_seconds() - run->start.seconds;
 	struct run_case *chosen = NULL;
 
 	for (struct run_case *item = run->cases; item < run->cases + run->count; item++) {
-		if (needs_more(item, done) && (!chosen || goes_before(item, chosen, done)))
+		if (needs_more(item, done, run_seconds) &&
+		    (!chosen || goes_before(item, chosen, done)))
 			chosen = item;
 	}
 	return chosen;
 }
 
-/* A probe costs a hundredth of a process, and so finds a short quiet spell much sooner. */
-static void await_quiet(const struct quiet_floor *floor)
+/*
+ * A probe costs a hundredth of a process, and so finds a short quiet spell much sooner. A case's
+ * processes also keep apart, so that those it has room for cover the whole span.
+ */
+static void await_turn(const struct quiet_floor *floor, const struct run_case *item)
 {
-	double deadline = io_now_seconds() + AWAIT_SECONDS;
-	struct probe probe;
+	double earliest = item->last_started + SPAN_SECONDS / QUIET_PROCESSES_MAX;
+	double latest = io_now_seconds() + AWAIT_SECONDS;
 
-	do {
-		probe = probe_take();
-	} while (!quiet_admits(floor, probe_contention(&probe)) && io_now_seconds() < deadline);
+	for (;;) {
+		struct probe probe = probe_take();
+		double now = io_now_seconds();
+
+		if (now > latest ||
+		    (now > earliest && quiet_admits(floor, probe_contention(&probe))))
+			return;
+	}
 }
 
 static void run_brief_process(struct quiet_run *run, struct run_case *item)
@@ -142,6 +163,7 @@ static void run_brief_process(struct quiet_run *run, struct run_case *item)
 			 "a process between rounds failed: %.160s", outcome->err.text);
 	else
 		add_process(run, item);
+	item->last_started = started;
 	item->spent_seconds += io_now_seconds() - started;
 	quiet_levels(&item->tally, &run->floor, &item->level, 1);
 }
@@ -165,7 +187,7 @@ void quiet_run_extend(struct quiet_run *run, double done, double elapsed)
 
 		emit(RECORD("begin", "the processes between rounds", "0"));
 		for (; item && io_now_seconds() < pause; item = choose_case(run, done)) {
-			await_quiet(&run->floor);
+			await_turn(&run->floor, item);
 			run_brief_process(run, item);
 		}
 	}

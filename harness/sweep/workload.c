@@ -6,10 +6,10 @@
 #define ROUNDS 5
 #define QUICK_ROUNDS 3
 #define QUICK_ROUND_MS "3"
-/* A busy spell on a shared host lasts a second or two, however few the cases. */
-#define WAIT_SECONDS "3"
-#define QUICK_WAIT_SECONDS "4"
-#define CASE_WAIT_MS "80"
+/* Only a busy machine takes all of this. A busy spell on a shared host lasts some seconds. */
+#define WAIT_SECONDS "20"
+#define QUICK_WAIT_SECONDS "8"
+#define CASE_WAIT_MS "85"
 #define WAIT_VARIABLE "PERFCOST_WAIT"
 
 /* Only the sets in use, so that editing another does not change the plan's hash. */

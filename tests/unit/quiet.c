@@ -1,0 +1,177 @@
+/* Made-up blocks, since no test can have the host share a core or change its clock. */
+#include "microbench/quiet.h"
+#include "tests/lib/unit.h"
+
+#include <math.h>
+
+#define BLOCK_SAMPLES 20
+#define ALONE 0.17
+#define SHARED 0.33
+
+#define assert_near(actual, expected) assert_true(fabs((actual) / (expected)-1) < 1e-9)
+
+static struct quiet_case tally;
+static struct quiet_floor best;
+static struct blocks blocks;
+static double values[BLOCKS_MAX * BLOCK_SAMPLES];
+
+static int forget(void **state)
+{
+	tally.count = 0;
+	best = (struct quiet_floor){ 0 };
+	blocks = (struct blocks){ 0 };
+	return 0;
+}
+
+static struct probe probe(double cycle_ticks, double contention)
+{
+	return (struct probe){ { cycle_ticks, cycle_ticks }, cycle_ticks * contention };
+}
+
+static void add_block(double ticks, struct probe before, struct probe after)
+{
+	size_t first = blocks.count * BLOCK_SAMPLES;
+
+	for (size_t i = 0; i < BLOCK_SAMPLES; i++)
+		values[first + i] = ticks;
+	blocks.items[blocks.count++] =
+		(struct block){ first, first + BLOCK_SAMPLES, before, after };
+}
+
+static void end_process(double step)
+{
+	quiet_add(&tally, &best, quiet_reduce(&blocks, values, step));
+	blocks = (struct blocks){ 0 };
+}
+
+static void add_processes(size_t count, double cycles, double cycle_ticks, double contention)
+{
+	while (count--) {
+		add_block(cycles * cycle_ticks, probe(cycle_ticks, contention),
+			  probe(cycle_ticks, contention));
+		end_process(0);
+	}
+}
+
+static struct quiet_level whole(void)
+{
+	struct quiet_level level;
+
+	quiet_levels(&tally, &best, &level, 1);
+	return level;
+}
+
+static void a_block_counts_only_if_both_probes_are_quiet_and_agree(void **state)
+{
+	add_block(500, probe(1, SHARED), probe(1, ALONE));
+	add_block(600, probe(1, ALONE), probe(1, SHARED));
+	add_block(700, probe(1, ALONE), probe(1.2, ALONE));
+	add_block(1000, probe(1, ALONE), probe(1, ALONE));
+	add_block(1000, probe(1, ALONE), probe(1, ALONE));
+	end_process(0);
+	assert_near(whole().value, 1000);
+	assert_int_equal(tally.processes->best_blocks, 2);
+}
+
+static void one_quiet_block_among_shared_ones_is_luck(void **state)
+{
+	add_processes(1, 1000, 1, ALONE);
+	add_block(1400, probe(1, SHARED), probe(1, ALONE));
+	add_block(1400, probe(1, ALONE), probe(1, ALONE));
+	end_process(0);
+	assert_int_equal(whole().processes, 1);
+}
+
+static void a_slow_mode_between_quiet_probes_is_kept(void **state)
+{
+	add_processes(30, 1000, 1, ALONE);
+	add_processes(10, 2000, 1, ALONE);
+	add_processes(50, 1400, 1, SHARED);
+	assert_int_equal(whole().processes, 40);
+	assert_near(whole().cycles, 1250);
+}
+
+static void cycles_do_not_move_with_the_clock(void **state)
+{
+	add_processes(10, 1000, 0.7, ALONE);
+	add_processes(10, 1000, 0.9, ALONE);
+	assert_near(whole().value, 800);
+	assert_near(whole().cycles, 1000);
+}
+
+static void a_case_is_held_to_the_best_that_another_met(void **state)
+{
+	static struct quiet_case other;
+
+	add_processes(20, 1400, 1, SHARED);
+	assert_int_equal(whole().processes, 20);
+	quiet_add(&other, &best, (struct process_level){ .contention = ALONE });
+	assert_int_equal(whole().processes, 0);
+	assert_true(isnan(whole().value) && isnan(whole().cycles));
+}
+
+static void a_core_that_is_always_shared_is_never_quiet(void **state)
+{
+	best.shared = 1 / 3.5;
+	add_processes(20, 1400, 1, SHARED);
+	assert_int_equal(whole().processes, 0);
+}
+
+static void one_fluke_among_many_does_not_set_the_floor(void **state)
+{
+	add_processes(1, 1000, 1, ALONE / 2);
+	add_processes(250, 1000, 1, ALONE);
+	assert_int_equal(whole().processes, 251);
+}
+
+static void a_level_lies_between_the_clocks_steps_and_ignores_an_interrupt(void **state)
+{
+	add_block(75, probe(1, ALONE), probe(1, ALONE));
+	values[3] = values[7] = 50;
+	values[11] = values[12] = 9000;
+	end_process(25);
+	assert_near(whole().value, (16 * 75 + 2 * 50) / 18.0);
+}
+
+static void a_sleep_is_not_converted_to_cycles(void **state)
+{
+	add_block(3e7, probe(0.7, ALONE), probe(0.7, ALONE));
+	blocks.sleeps = BLOCK_SAMPLES;
+	end_process(0);
+	assert_near(whole().value, 3e7);
+	assert_true(isnan(whole().cycles));
+}
+
+static void processes_are_dealt_to_the_rounds_in_order(void **state)
+{
+	struct quiet_level parts[6];
+
+	add_processes(2, 1000, 1, ALONE);
+	add_processes(2, 1100, 1, ALONE);
+	quiet_levels(&tally, &best, parts, 2);
+	assert_near(parts[0].cycles, 1000);
+	assert_near(parts[1].cycles, 1100);
+	quiet_levels(&tally, &best, parts, 6);
+	assert_true(isnan(parts[0].value));
+	assert_near(parts[5].value, 1100);
+}
+
+#define TEST(name) cmocka_unit_test_setup(name, forget)
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		TEST(a_block_counts_only_if_both_probes_are_quiet_and_agree),
+		TEST(one_quiet_block_among_shared_ones_is_luck),
+		TEST(a_slow_mode_between_quiet_probes_is_kept),
+		TEST(cycles_do_not_move_with_the_clock),
+		TEST(a_case_is_held_to_the_best_that_another_met),
+		TEST(a_core_that_is_always_shared_is_never_quiet),
+		TEST(one_fluke_among_many_does_not_set_the_floor),
+		TEST(a_level_lies_between_the_clocks_steps_and_ignores_an_interrupt),
+		TEST(a_sleep_is_not_converted_to_cycles),
+		TEST(processes_are_dealt_to_the_rounds_in_order),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
