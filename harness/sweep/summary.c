@@ -1,38 +1,301 @@
 #include "harness/sweep/summary.h"
 
-#include "common/case.h"
 #include "common/env.h"
 #include "common/text.h"
-#include "harness/util/table.h"
+#include "harness/analysis/level.h"
+#include "harness/util/columns.h"
 
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Up to this many cases are all shown. */
 #define LISTED_MAX 40
-#define REASONS_MAX 6
+#define KERNEL_EVENTS "sw/1/group"
 
-static const char *const calls[] = { "enable", "disable", "read", "total", "open", "close" };
-static const char *const readers[] = {
-	"empty",	   "syscall",
-	"clock_gettime/*", "read/*/1/solo/running",
-	"rdpmc/*/1/group", "rdpmc/*/1/group/bare",
+/* Of more cases than that, these are listed, in this order. */
+static const char *const leading_cases[] = {
+	"enable/[hs]w/1/group",
+	"disable/[hs]w/1/group",
+	"read/[hs]w/1/group",
+	"read/*/1/solo/running",
+	"rdpmc/*/1/group",
+	"rdpmc/*/1/group/bare",
+	"clock_gettime/*",
+	"syscall",
+	"empty",
 };
 
-static void add_figure(struct table *table, double value)
+enum cell {
+	CELL_CASE,
+	CELL_EVENTS,
+	CELL_KERNEL,
+	CELL_ENABLE,
+	CELL_DISABLE,
+	CELL_READ,
+	CELL_TOTAL,
+	CELL_OPEN,
+	CELL_CLOSE,
+	CELL_CYCLES,
+	CELL_NS,
+	CELL_ERROR,
+	CELL_FLOOR,
+	CELL_MEDIAN,
+	CELL_P25,
+	CELL_P75,
+	CELL_UNIT,
+	CELL_TALLY,
+	CELL_COUNT,
+};
+
+struct row {
+	char *cells[CELL_COUNT];
+};
+
+#define CELL(cell, ...) [cell] = COLUMN(struct row, cells[cell], __VA_ARGS__)
+
+/* Each table shows those of these that any of its rows fills. A call's heading names its cases. */
+static const struct column columns[] = {
+	CELL(CELL_CASE, .heading = "case"),
+	CELL(CELL_EVENTS, .heading = "events/n/shape"),
+	CELL(CELL_KERNEL, .heading = "kernel"),
+	CELL(CELL_ENABLE, .heading = "enable", .right = true),
+	CELL(CELL_DISABLE, .heading = "disable", .right = true),
+	CELL(CELL_READ, .heading = "read", .right = true),
+	CELL(CELL_TOTAL, .heading = "total", .right = true),
+	CELL(CELL_OPEN, .heading = "open", .right = true),
+	CELL(CELL_CLOSE, .heading = "close", .right = true),
+	CELL(CELL_CYCLES, .heading = "cycles", .right = true),
+	CELL(CELL_NS, .heading = "ns", .right = true),
+	CELL(CELL_ERROR, .heading = "+-", .right = true),
+	CELL(CELL_FLOOR, .heading = "floor", .right = true),
+	CELL(CELL_MEDIAN, .heading = "median", .right = true),
+	CELL(CELL_P25, .heading = "p25", .right = true),
+	CELL(CELL_P75, .heading = "p75", .right = true),
+	CELL(CELL_UNIT, .heading = "unit"),
+	CELL(CELL_TALLY, .heading = "cases"),
+};
+
+/* Starts zeroed. */
+struct rows {
+	struct row *items;
+	size_t count;
+};
+
+static char **add_row(struct rows *rows)
 {
-	table_cell(table, "%.*f", value < 100 && value != floor(value) ? 1 : 0, value);
+	return ARRAY_PUSH(rows->items, rows->count)->cells;
 }
 
-static void add_level(struct table *table, const struct series *series)
+/* Appends the table, and frees it. */
+static void finish_rows(struct rows *rows, struct strbuf *out)
 {
-	if (!series_measured(series))
-		table_cell(table, "%s", series ? status_name(series->status) : "-");
-	else if (series->status == STATUS_UNSTABLE)
-		table_cell(table, "~%.0f", series->figures.median);
-	else
-		add_figure(table, series->figures.median);
+	struct column shown[CELL_COUNT];
+	struct column_rows table = COLUMN_ROWS(shown, rows->items, rows->count);
+
+	table.column_count = 0;
+	for (enum cell cell = 0; cell < CELL_COUNT; cell++) {
+		bool filled = false;
+
+		for (size_t i = 0; i < rows->count; i++)
+			filled |= !!rows->items[i].cells[cell];
+		if (filled)
+			shown[table.column_count++] = columns[cell];
+	}
+	columns_text(&table, "  ", out);
+	for (size_t i = 0; i < rows->count * CELL_COUNT; i++)
+		free(rows->items[i / CELL_COUNT].cells[i % CELL_COUNT]);
+	free(rows->items);
+}
+
+/* NULL if it is not known. */
+static char *figure_text(double value)
+{
+	if (isnan(value))
+		return NULL;
+	return xasprintf("%.*f", value < 100 && value != floor(value) ? 1 : 0, value);
+}
+
+static char *marked_text(double value, bool unstable)
+{
+	return unstable && !isnan(value) ? xasprintf("~%.0f", value) : figure_text(value);
+}
+
+static double cycles_of(const struct series *series)
+{
+	struct scale scale = level_scale(&series, 1);
+
+	return level_cycles(level_of(series, &scale), &scale);
+}
+
+static bool is_unstable(const struct series *series)
+{
+	struct scale scale = level_scale(&series, 1);
+
+	return level_is_unstable(series, &scale);
+}
+
+static double env_number(const struct pool *pool, const char *key)
+{
+	double value;
+
+	return text_to_double(dict_get_or(&pool->env, key, ""), &value) ? value : NAN;
+}
+
+/* At the clock rate that the heading gives, where the clock matters. */
+static double nanoseconds_of(const struct pool *pool, const struct series *series)
+{
+	double at_core_rate = 1e9 * cycles_of(series) / env_number(pool, ENV_CORE_HZ);
+
+	if (!isnan(at_core_rate))
+		return at_core_rate;
+	if (!strcmp(series->unit, "ticks"))
+		return 1e9 * series->figures.quiet / env_number(pool, ENV_TICK_HZ);
+	return strcmp(series->unit, "ns") ? NAN : series->figures.quiet;
+}
+
+/* Two standard errors of the quiet level, from the rounds or the runs, whichever say more. */
+static char *error_text(const struct series *series)
+{
+	AUTO_FREE double *runs = xcalloc(series->count, sizeof(*runs));
+	struct scale scale = level_scale(&series, 1);
+	size_t count = level_runs(series, &scale, runs);
+	double level = level_of(series, &scale);
+	double between = 0;
+	double variance;
+
+	for (size_t i = 0; count > 1 && i < count; i++)
+		between += pow(runs[i] / level - 1, 2) / (double)(count - 1);
+	variance = fmax(series->quiet_variance, between) / (double)count;
+	if (scale.kind == LEVEL_MEDIAN || !(variance > 0))
+		return NULL;
+	return xasprintf("%.1f%%", fmax(0.1, 200 * sqrt(variance)));
+}
+
+/* The cycles of a window with as many system calls that do nothing. */
+static double floor_of(const struct pool *pool, const struct series *series)
+{
+	const struct series *empty = pool_find(pool, "empty");
+	const struct series *syscall = pool_find(pool, "syscall");
+	struct case_id id;
+
+	if (series == empty || series == syscall || isnan(cycles_of(series)) ||
+	    !case_parse(series->name, &id))
+		return NAN;
+	if (!case_calls(&id))
+		return cycles_of(empty);
+	return cycles_of(empty) + (double)case_calls(&id) * (cycles_of(syscall) - cycles_of(empty));
+}
+
+static void add_case(struct rows *rows, const struct pool *pool, const struct series *series)
+{
+	bool unstable = is_unstable(series);
+	char **cells = add_row(rows);
+
+	cells[CELL_CASE] = xstrdup(series->name);
+	cells[CELL_CYCLES] = marked_text(cycles_of(series), unstable);
+	cells[CELL_NS] = marked_text(nanoseconds_of(pool, series), unstable);
+	cells[CELL_ERROR] = error_text(series);
+	cells[CELL_FLOOR] = figure_text(floor_of(pool, series));
+	cells[CELL_MEDIAN] = marked_text(series->figures.median, unstable);
+	cells[CELL_P25] = figure_text(series->figures.p25);
+	cells[CELL_P75] = figure_text(series->figures.p75);
+	cells[CELL_UNIT] = xstrdup(series->unit);
+}
+
+static void add_cases(struct rows *rows, const struct pool *pool, const char *glob)
+{
+	for (size_t i = 0; i < pool->count; i++) {
+		if (series_measured(&pool->series[i]) && case_matches(pool->series[i].name, glob))
+			add_case(rows, pool, &pool->series[i]);
+	}
+}
+
+static const char *cycles_name(const struct pool *pool)
+{
+	return text_equal(dict_get(&pool->env, ENV_CLOCK), "cycles") ? "cycles" :
+								       "estimated core cycles";
+}
+
+static void list_cases(const struct pool *pool, bool leading_only, struct strbuf *out)
+{
+	struct rows rows = { 0 };
+	bool has_cycles = false;
+	bool has_floor = false;
+
+	if (!leading_only)
+		add_cases(&rows, pool, "*");
+	for (size_t i = 0; leading_only && i < ARRAY_SIZE(leading_cases); i++)
+		add_cases(&rows, pool, leading_cases[i]);
+	for (size_t i = 0; i < rows.count; i++) {
+		has_cycles |= !!rows.items[i].cells[CELL_CYCLES];
+		has_floor |= !!rows.items[i].cells[CELL_FLOOR];
+	}
+	if (has_cycles)
+		strbuf_addf(out, "\nUndisturbed cost in %s%s:\n", cycles_name(pool),
+			    has_floor ? ", floor included" : "");
+	if (rows.count)
+		strbuf_addch(out, '\n');
+	finish_rows(&rows, out);
+}
+
+static const struct series *find_call(const struct pool *pool, enum cell call, const char *events)
+{
+	AUTO_FREE char *name = xasprintf("%s/%s", columns[call].heading, events);
+
+	return pool_find(pool, name);
+}
+
+/* Whether some of the calls up to @last are measured, and all of those have cycles. */
+static bool calls_have_cycles(const struct pool *pool, const char *events, enum cell last)
+{
+	bool any = false;
+
+	for (enum cell call = CELL_ENABLE; call <= last; call++) {
+		const struct series *series = find_call(pool, call, events);
+
+		if (series_measured(series) && isnan(cycles_of(series)))
+			return false;
+		any |= series_measured(series);
+	}
+	return any;
+}
+
+static void fill_calls(char **cells, const struct pool *pool, const char *events, enum cell last,
+		       bool in_cycles)
+{
+	for (enum cell call = CELL_ENABLE; call <= last; call++) {
+		const struct series *series = find_call(pool, call, events);
+
+		if (series_measured(series))
+			cells[call] =
+				marked_text(in_cycles ? cycles_of(series) : series->figures.median,
+					    is_unstable(series));
+		else
+			cells[call] = xstrdup(series ? status_name(series->status) : "-");
+	}
+}
+
+static void tabulate_groups(const struct pool *pool, const struct strvec *groups,
+			    struct strbuf *out)
+{
+	bool in_cycles = true;
+	struct rows rows = { 0 };
+
+	for (size_t i = 0; i < groups->count; i++)
+		in_cycles &= calls_have_cycles(pool, groups->items[i], CELL_CLOSE);
+	for (size_t i = 0; i < groups->count; i++) {
+		char **cells = add_row(&rows);
+
+		cells[CELL_EVENTS] = xstrdup(groups->items[i]);
+		fill_calls(cells, pool, groups->items[i], CELL_CLOSE, in_cycles);
+	}
+	if (in_cycles)
+		strbuf_addf(out, "\nGroups, in %s:\n", cycles_name(pool));
+	else if (dict_get(&pool->env, ENV_TICK_HZ))
+		strbuf_addf(out, "\nGroups, in median %s:\n",
+			    dict_get_or(&pool->env, ENV_CLOCK, "?"));
+	strbuf_addch(out, '\n');
+	finish_rows(&rows, out);
 }
 
 static size_t count_status(const struct pool *pool, enum status status)
@@ -44,98 +307,26 @@ static size_t count_status(const struct pool *pool, enum status status)
 	return count;
 }
 
-static void add_tally(const struct pool *pool, struct strbuf *out)
+static char *tally_text(const struct pool *pool)
 {
-	strbuf_addf(out, "%zu ok", count_status(pool, STATUS_OK));
+	struct strbuf text = { 0 };
+
+	strbuf_addf(&text, "%zu ok", count_status(pool, STATUS_OK));
 	for (enum status status = STATUS_UNSTABLE; status <= STATUS_FAILED; status++) {
 		if (count_status(pool, status))
-			strbuf_addf(out, ", %zu %s", count_status(pool, status),
+			strbuf_addf(&text, ", %zu %s", count_status(pool, status),
 				    status_name(status));
 	}
+	return strbuf_detach(&text);
 }
 
-static bool is_reader(const char *name)
-{
-	for (size_t i = 0; i < ARRAY_SIZE(readers); i++) {
-		if (case_matches(name, readers[i]))
-			return true;
-	}
-	return false;
-}
-
-static void list_cases(const struct pool *pool, bool readers_only, struct strbuf *out)
-{
-	struct table table = { 0 };
-
-	table_column(&table, "case", ALIGN_LEFT);
-	table_column(&table, "median", ALIGN_RIGHT);
-	table_column(&table, "p25", ALIGN_RIGHT);
-	table_column(&table, "p75", ALIGN_RIGHT);
-	table_column(&table, "unit", ALIGN_LEFT);
-	for (const struct series *series = pool->series; series < pool->series + pool->count;
-	     series++) {
-		if (!series_measured(series) || (readers_only && !is_reader(series->name)))
-			continue;
-		table_cell(&table, "%s", series->name);
-		add_level(&table, series);
-		add_figure(&table, series->figures.p25);
-		add_figure(&table, series->figures.p75);
-		table_cell(&table, "%s", series->unit);
-	}
-	if (table.row)
-		strbuf_addch(out, '\n');
-	table_finish(&table, "  ", out);
-}
-
-static void add_call_columns(struct table *table, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		table_column(table, calls[i], ALIGN_RIGHT);
-}
-
-static const struct series *find_call(const struct pool *pool, const char *call, const char *rest)
-{
-	char *name = xasprintf("%s/%s", call, rest);
-	const struct series *series = pool_find(pool, name);
-
-	free(name);
-	return series;
-}
-
-/* Returns whether there was anything to show. */
-static bool tabulate_groups(const struct pool *pool, struct strbuf *out)
-{
-	struct table table = { 0 };
-	struct strvec rows = { 0 };
-	bool any;
-
-	table_column(&table, "events/n/shape", ALIGN_LEFT);
-	add_call_columns(&table, ARRAY_SIZE(calls));
-	for (size_t i = 0; i < pool->count; i++) {
-		const char *rest = text_after(pool->series[i].name, "enable/");
-
-		if (rest && series_measured(&pool->series[i]) && case_matches(rest, "*/*/group"))
-			strvec_push(&rows, rest);
-	}
-	for (size_t row = 0; row < rows.count; row++) {
-		table_cell(&table, "%s", rows.items[row]);
-		for (size_t i = 0; i < ARRAY_SIZE(calls); i++)
-			add_level(&table, find_call(pool, calls[i], rows.items[row]));
-	}
-	any = rows.count;
-	if (any)
-		strbuf_addch(out, '\n');
-	table_finish(&table, "  ", out);
-	strvec_free(&rows);
-	return any;
-}
-
-static void format_one(const struct pool *pool, struct strbuf *out)
+static void add_heading(const struct pool *pool, struct strbuf *out)
 {
 	const struct dict *env = &pool->env;
 	const char *release = dict_get_or(env, ENV_RELEASE, "?");
-	size_t measured = count_status(pool, STATUS_OK) + count_status(pool, STATUS_UNSTABLE);
-	char *name = text_printable(pool->name);
+	AUTO_FREE char *name = text_printable(pool->name);
+	double core_hz = env_number(pool, ENV_CORE_HZ);
+	double quiet_pct = env_number(pool, ENV_QUIET_PCT);
 
 	if (strcmp(pool->name, release))
 		strbuf_addf(out, "%s: ", name);
@@ -143,49 +334,78 @@ static void format_one(const struct pool *pool, struct strbuf *out)
 		    dict_get_or(env, ENV_TARGET, "?"));
 	if (!unit_is_exact(dict_get_or(env, ENV_CLOCK, "")))
 		strbuf_addf(out, " on CPU %s", dict_get_or(env, ENV_CPU_INDEX, "?"));
-	strbuf_addf(out, "; median %s", dict_get_or(env, ENV_CLOCK, "?"));
+	if (!isnan(core_hz))
+		strbuf_addf(out, " at %.2f GHz", core_hz / 1e9);
+	if (isnan(quiet_pct))
+		strbuf_addf(out, "; median %s", dict_get_or(env, ENV_CLOCK, "?"));
+	else
+		strbuf_addf(out, "; %.0f%% quiet", quiet_pct);
 	if (pool->runs.count > 1)
-		strbuf_addf(out, " of %zu runs", pool->runs.count);
+		strbuf_addf(out, "%s %zu runs", isnan(quiet_pct) ? " of" : ";", pool->runs.count);
 	strbuf_addch(out, '\n');
-	list_cases(pool, measured > LISTED_MAX && tabulate_groups(pool, out), out);
-	strbuf_addf(out, "\n%zu case%s: ", pool->count, text_plural(pool->count));
-	add_tally(pool, out);
-	strbuf_addch(out, '\n');
-	free(name);
 }
 
-static bool any_has_call(const struct pool *pools, size_t count, size_t call_count)
+static void format_one(const struct pool *pool, struct strbuf *out)
 {
-	for (size_t i = 0; i < count * call_count; i++) {
-		if (find_call(&pools[i / call_count], calls[i % call_count], "sw/1/group"))
-			return true;
+	size_t measured = count_status(pool, STATUS_OK) + count_status(pool, STATUS_UNSTABLE);
+	AUTO_FREE char *tally = tally_text(pool);
+	struct strvec groups = { 0 };
+
+	for (size_t i = 0; measured > LISTED_MAX && i < pool->count; i++) {
+		const char *events = text_after(pool->series[i].name, "enable/");
+
+		if (events && series_measured(&pool->series[i]) &&
+		    case_matches(events, "*/*/group"))
+			strvec_push(&groups, events);
 	}
-	return false;
+	add_heading(pool, out);
+	list_cases(pool, groups.count, out);
+	if (groups.count)
+		tabulate_groups(pool, &groups, out);
+	strbuf_addf(out, "\n%zu case%s: %s\n", pool->count, text_plural(pool->count), tally);
+	strvec_free(&groups);
+}
+
+static void tabulate_kernels(const struct pool *pools, size_t count, bool has_calls, bool in_cycles,
+			     struct strbuf *out)
+{
+	struct rows rows = { 0 };
+
+	if (has_calls)
+		strbuf_addf(out, "%s for one software event (" KERNEL_EVENTS "):\n\n",
+			    in_cycles ? "Undisturbed cost in estimated core cycles" : "Medians");
+	for (const struct pool *pool = pools; pool < pools + count; pool++) {
+		char **cells;
+
+		if (in_cycles && !calls_have_cycles(pool, KERNEL_EVENTS, CELL_READ))
+			continue;
+		cells = add_row(&rows);
+		cells[CELL_KERNEL] = xstrdup(pool->name);
+		if (has_calls)
+			fill_calls(cells, pool, KERNEL_EVENTS, CELL_READ, in_cycles);
+		if (in_cycles)
+			continue;
+		cells[CELL_UNIT] = xstrdup(dict_get_or(&pool->env, ENV_CLOCK, "?"));
+		cells[CELL_TALLY] = tally_text(pool);
+	}
+	finish_rows(&rows, out);
 }
 
 static void format_many(const struct pool *pools, size_t count, struct strbuf *out)
 {
-	const size_t shown = any_has_call(pools, count, 3) ? 3 : 0;
-	struct table table = { 0 };
+	bool has_cycles = false;
+	bool has_calls = false;
 
-	if (shown)
-		strbuf_addstr(out, "Medians for one software event (sw/1/group):\n\n");
-	table_column(&table, "kernel", ALIGN_LEFT);
-	add_call_columns(&table, shown);
-	table_column(&table, "unit", ALIGN_LEFT);
-	table_column(&table, "cases", ALIGN_LEFT);
 	for (const struct pool *pool = pools; pool < pools + count; pool++) {
-		struct strbuf tally = { 0 };
-
-		table_cell(&table, "%s", pool->name);
-		for (size_t i = 0; i < shown; i++)
-			add_level(&table, find_call(pool, calls[i], "sw/1/group"));
-		table_cell(&table, "%s", dict_get_or(&pool->env, ENV_CLOCK, "?"));
-		add_tally(pool, &tally);
-		table_cell(&table, "%s", tally.data);
-		strbuf_free(&tally);
+		has_cycles |= calls_have_cycles(pool, KERNEL_EVENTS, CELL_READ);
+		for (enum cell cell = CELL_ENABLE; cell <= CELL_READ; cell++)
+			has_calls |= !!find_call(pool, cell, KERNEL_EVENTS);
 	}
-	table_finish(&table, "  ", out);
+	if (has_cycles) {
+		tabulate_kernels(pools, count, true, true, out);
+		strbuf_addch(out, '\n');
+	}
+	tabulate_kernels(pools, count, has_calls, false, out);
 }
 
 void summary_format(const struct pool *pools, size_t count, struct strbuf *out)
@@ -194,92 +414,4 @@ void summary_format(const struct pool *pools, size_t count, struct strbuf *out)
 		format_one(pools, out);
 	else if (count)
 		format_many(pools, count, out);
-}
-
-/* Cases that have one reason, apart from the event and the count that it names. */
-struct reason {
-	const struct series *first;
-	size_t count;
-	struct strvec sets;
-};
-
-static bool is_same_reason(const char *a, const char *b)
-{
-	const size_t tail = 40;
-	size_t a_length = strlen(a);
-	size_t b_length = strlen(b);
-
-	if (a_length < tail || b_length < tail)
-		return !strcmp(a, b);
-	return !strcmp(a + a_length - tail, b + b_length - tail);
-}
-
-static const char *note_of(const struct series *series)
-{
-	return series->note ? series->note : "no reason given";
-}
-
-static void push_reason(const struct reason *reason, struct strvec *lines)
-{
-	const struct series *first = reason->first;
-	struct strbuf line = { 0 };
-
-	strbuf_addf(&line, "%s ", status_name(first->status));
-	if (reason->count == 1) {
-		strbuf_addstr(&line, first->name);
-	} else if (first->status == STATUS_FAILED || !reason->sets.count) {
-		strbuf_addf(&line, "%s and %zu more", first->name, reason->count - 1);
-	} else {
-		strbuf_addf(&line, "%zu ", reason->count);
-		for (size_t i = 0; i < reason->sets.count; i++)
-			strbuf_addf(&line, "%s%s", i ? " and " : "", reason->sets.items[i]);
-		strbuf_addstr(&line, " cases");
-	}
-	strvec_pushf(lines, "%s: %s", line.data, note_of(first));
-	strbuf_free(&line);
-}
-
-static void push_reasons(const struct pool *pool, enum status status, struct strvec *lines)
-{
-	struct reason reasons[REASONS_MAX] = { 0 };
-	size_t others = 0;
-
-	for (const struct series *series = pool->series; series < pool->series + pool->count;
-	     series++) {
-		struct reason *reason = reasons;
-		struct case_id id;
-
-		if (series->status != status)
-			continue;
-		while (reason < reasons + REASONS_MAX && reason->first &&
-		       !is_same_reason(note_of(reason->first), note_of(series)))
-			reason++;
-		if (reason == reasons + REASONS_MAX) {
-			others++;
-			continue;
-		}
-		if (!reason->count++)
-			reason->first = series;
-		if (case_parse(series->name, &id) && id.events[0] &&
-		    !strvec_has(&reason->sets, id.events))
-			strvec_push(&reason->sets, id.events);
-	}
-	for (size_t i = 0; i < REASONS_MAX && reasons[i].first; i++) {
-		push_reason(&reasons[i], lines);
-		strvec_free(&reasons[i].sets);
-	}
-	if (others)
-		strvec_pushf(lines, "%s %zu more: see the notes in results.csv",
-			     status_name(status), others);
-}
-
-void summary_caveats(const struct pool *pool, struct strvec *lines)
-{
-	if (text_equal(dict_get(&pool->env, ENV_USER_ONLY), "1"))
-		strvec_pushf(
-			lines,
-			"perf_event_paranoid is %s, so the built-in events count user space only (:u); to count the kernel too: sudo sysctl kernel.perf_event_paranoid=1",
-			dict_get_or(&pool->env, ENV_PARANOID, "2"));
-	push_reasons(pool, STATUS_SKIPPED, lines);
-	push_reasons(pool, STATUS_FAILED, lines);
 }

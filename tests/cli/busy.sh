@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Busy-system cases, and the clocks that need a PMU, on real kernels under QEMU.
 . "$ROOT/tests/lib/kernels.sh"
+. "$ROOT/tests/lib/native.sh"
 
 median() {
 	field results/local/*/*/results.csv "$1" median
@@ -36,7 +37,7 @@ test_what_surrounds_an_event_shows_in_its_cost() {
 test_another_cpus_event_and_the_cycles_clock_work_in_a_guest_with_a_pmu() {
 	local image
 
-	[ "$(nproc)" -ge 2 ] || skip "a guest with two CPUs needs two here"
+	[ "$(nproc)" -ge 2 ] || skip_hardware "a guest with two CPUs needs two here"
 	image=$(debian_kernel arm64)
 	PERFCOST_KVM_ACCEL=tcg expect 0 perfcost run --kernel "$image" --target kvm --clock cycles \
 		--rounds 1 --samples 21 --case '*/?w/1/group/remote' --case '*le/sw/2/prctl' \
@@ -44,6 +45,10 @@ test_another_cpus_event_and_the_cycles_clock_work_in_a_guest_with_a_pmu() {
 	has out '12 cases: 12 ok'
 	same "$(field results/local/*/*/results.csv syscall unit)" cycles
 	holds "$(median enable/sw/2/prctl) > 0"
+	# Counted cycles need no estimate, and the emulator's are far from what the probe assumes.
+	same "$(level results/local/*/*/results.csv syscall quiet_cycles)" \
+		"$(level results/local/*/*/results.csv syscall quiet)"
+	has results/local/*/*/env.csv '^cycles_ratio,[0-9]'
 }
 
 test_cpu_wide_cases_do_not_move_the_figures_of_others() {

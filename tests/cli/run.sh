@@ -24,6 +24,7 @@ test_a_quick_run_stores_rows_and_environment_and_prints_a_summary() {
 	same "$(env_value "${env[0]}" kernel_release)" "$(uname -r)"
 	same "$(env_value "${env[0]}" target)" native
 	has "${env[0]}" '^events.sw,"page-faults(:u)?,minor-faults'
+	has out '^  enable/sw/1/group +[-0-9]'
 	has out '^  sw/16/group +[0-9]+ +[0-9]+'
 	has out "^Results: ${csv[0]}"
 	no_scratch_left
@@ -71,7 +72,7 @@ test_each_shape_makes_the_calls_that_it_names() {
 
 test_without_a_pmu_one_line_says_what_was_skipped() {
 	need_perf_event
-	! has_pmu || skip "this machine has a PMU"
+	! has_pmu || skip_hardware "this machine has a PMU"
 	expect 0 perfcost run --rounds 1 --case 'read/*/1/group' --case total/hw/1/group/clock
 	same "$(field results/local/host/*/results.csv total/hw/1/group/clock unit)" ns
 	same "$(grep -c skipped err)" 1
@@ -83,7 +84,7 @@ test_without_a_pmu_one_line_says_what_was_skipped() {
 }
 
 test_rdpmc_agrees_with_read_on_this_machines_pmu() {
-	has_pmu || skip "this machine has no PMU; the arm64 guest's is tested"
+	has_pmu || skip_hardware "this machine has no PMU; the arm64 guest's is tested"
 	expect 0 perfcost run --rounds 1 --case 'rdpmc/hw/[12]/*'
 	lacks results/local/host/*/results.csv ',failed,'
 	lacks err 'too few counters'

@@ -49,3 +49,26 @@ no_process_left() {
 	done
 	fail "still running: $left"
 }
+
+# level RESULTS.CSV CASE COLUMN: the mean over the rows that have that column, or nothing
+level() {
+	field "$@" | awk '/^[0-9]/ { sum += $1; count++ } END { if (count) print sum / count }'
+}
+
+# with_busy_loop CPU COMMAND...
+with_busy_loop() {
+	local loop status=0
+
+	timeout 120 taskset -c "$1" sh -c 'while :; do :; done' &
+	loop=$!
+	("${@:2}") || status=$?
+	kill "$loop"
+	wait "$loop" || true
+	return "$status"
+}
+
+# One to a line.
+allowed_cpus() {
+	awk '$1 == "Cpus_allowed_list:" { print $2 }' /proc/self/status | tr , '\n' |
+		awk -F- '{ for (cpu = $1; cpu <= $NF; cpu++) print cpu }'
+}

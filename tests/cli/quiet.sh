@@ -1,0 +1,64 @@
+# shellcheck shell=bash
+# Quiet blocks on the running kernel. The machine may be busy, so no test counts on a quiet one.
+. "$ROOT/tests/lib/native.sh"
+
+test_a_run_gives_cycles_that_fit_its_rates_or_says_that_the_machine_was_busy() {
+	local name csv env
+
+	need_perf_event
+	PERFCOST_WAIT=1 expect 0 perfcost run --case syscall --case empty --case 'total/sw/1/group/clock'
+	csv=$(echo results/local/host/*/results.csv) env=$(echo results/local/host/*/env.csv)
+	same "$(field "$csv" syscall round | xargs)" '1 2 3 4 5'
+	has "$env" '^tick_hz,[0-9]{8,10}$'
+	has "$env" '^quiet_pct,[0-9.]+$'
+	has "$env" '^load,[0-9.]+$'
+	if grep -q ,unstable, "$csv"; then
+		has "$csv" ',unstable,.*the machine was busy'
+		has err 'unstable: the machine was busy'
+		return
+	fi
+	for name in syscall:"$(env_value "$env" tick_hz)" total/sw/1/group/clock:1e9; do
+		holds "($(level "$csv" "${name%:*}" quiet_cycles) / $(env_value "$env" core_hz) / \
+			($(level "$csv" "${name%:*}" quiet) / ${name#*:}) - 1) ^ 2 < 0.3 ^ 2"
+	done
+	has out '^Undisturbed cost in estimated core cycles, floor included'
+	has out '^  case +cycles +ns +\+- +floor +median +p25 +p75 +unit$'
+	has out '^  total/sw/1/group/clock +[0-9]+ +[0-9]+ +[0-9.]+% +[0-9]+ '
+}
+
+test_a_case_that_runs_out_of_time_is_unstable_and_one_that_was_given_none_is_not() {
+	PERFCOST_WAIT=1e-9 expect 0 perfcost run --name hurried --case syscall
+	same "$(field results/local/hurried/*/results.csv syscall status | uniq)" unstable
+	has results/local/hurried/*/results.csv 'the machine was busy: [0-5] quiet'
+	has err '1 case unstable: the machine was busy.*PERFCOST_WAIT'
+	has out '^  syscall .*~[0-9]+ '
+	PERFCOST_WAIT='' expect 0 perfcost run --name fixed --rounds 2 --case syscall
+	same "$(field results/local/fixed/*/results.csv syscall status | xargs)" 'ok ok'
+	for wait in soon -1; do
+		PERFCOST_WAIT=$wait expect 2 perfcost run --case syscall
+		has err "PERFCOST_WAIT is \"$wait\"; give a number"
+	done
+}
+
+test_a_remote_case_pays_for_the_other_cpu_even_if_that_is_busy() {
+	local cpus remote
+
+	need_perf_event
+	mapfile -t cpus < <(allowed_cpus)
+	[ "${#cpus[@]}" -ge 2 ] || skip_hardware "there is no second CPU"
+	with_busy_loop "${cpus[0]}" expect 0 perfcost run --cpu "${cpus[1]}" --rounds 8 --samples 100 \
+		--case read/sw/1/group/remote --case read/sw/1/group/running
+	same "$(field results/local/host/*/results.csv read/sw/1/group/remote status | uniq)" ok
+	remote=$(field results/local/host/*/results.csv read/sw/1/group/remote p25 | sort -g | head -n 1)
+	holds "$remote > 1.5 * $(field results/local/host/*/results.csv read/sw/1/group/running min |
+		sort -g | head -n 1)"
+}
+
+test_cases_that_taint_the_running_kernel_are_pointed_out() {
+	[ -n "$(perfcost list --case read/sw/1/group/cpuwide 2>/dev/null)" ] ||
+		skip "this user may not count a whole CPU"
+	expect 0 perfcost run --case read/sw/1/group/cpuwide
+	has err 'CPU-wide and cgroup cases ran last.*until the next boot'
+	expect 0 perfcost run --case read/sw/1/group
+	lacks err 'next boot'
+}
