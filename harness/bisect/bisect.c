@@ -1,121 +1,106 @@
 #include "harness/bisect/bisect.h"
 
-#include "common/env.h"
 #include "harness/bisect/worst.h"
 #include "harness/util/hash.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-/* Each takes two boots, and a report with more is one that nobody reads. */
-#define ACCOUNTS_MAX 8
+/* A report with more is one that nobody reads. */
+#define EXPLAINED_MAX 8
 
-void bisect_format_change(const struct probe *probe, const struct change *change,
-			  struct strbuf *out)
+static void add_spec(struct strbuf *key, const struct revision *end)
 {
-	const char *percent = probe->criteria.share ? " points" : "%";
-	int decimals = fabs(change->pct) < 1 ? 2 : 1;
-
-	strbuf_addf(out, "%.*g -> %.*g %s (", probe->criteria.exact ? 10 : 6, change->old,
-		    probe->criteria.exact ? 10 : 6, change->new, probe_unit(probe));
-	if (probe->criteria.exact && !probe->criteria.share)
-		strbuf_addf(out, "%+.10g, ", change->new - change->old);
-	strbuf_addf(out, "%+.*f%s", decimals, change->pct, percent);
-	if (change->high_pct > change->low_pct)
-		strbuf_addf(out, ", between %+.*f and %+.*f", decimals, change->low_pct, decimals,
-			    change->high_pct);
-	strbuf_addch(out, ')');
-}
-
-static void add_file_hash(struct strbuf *key, const char *path)
-{
+	const struct kernel_spec *spec = &end->spec;
+	const char *const texts[] = { end->id,	 spec->target,	  spec->append,
+				      spec->pmu, spec->make_args, spec->arch };
 	struct error ignored;
 	struct hash hash;
 
-	if (path && !hash_file(path, &hash, &ignored))
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
+		strbuf_addf(key, "%s\n", texts[i] ? texts[i] : "");
+	if (spec->kconfig && !hash_file(spec->kconfig, &hash, &ignored))
 		strbuf_addf(key, "%s\n", hash.hex);
 }
 
-/*
- * The key has all that could move a figure but the image, which each note names. The threshold
- * and the budget are left out, so that a bisect can be resumed with others.
- */
-static int open_notebook(struct probe *probe, const struct strvec *cases, struct error *err)
+/* The key is what the user asked, less the threshold and the budget, which may be changed. */
+static void resume(struct runner *runner)
 {
-	const struct revisions *revisions = probe->revisions;
-	const struct kernel_spec *common = &revisions->common;
-	const struct kernel_spec good = revisions_spec(revisions, GOOD_REVISION);
-	const struct kernel_spec bad = revisions_spec(revisions, revisions_bad(revisions));
-	const struct dict *event_sets = probe->workload.event_sets;
-	const char *const texts[] = { revisions->ids.items[GOOD_REVISION],
-				      revisions->ids.items[revisions_bad(revisions)],
-				      good.target,
-				      good.append,
-				      bad.append,
-				      common->make_args,
-				      common->arch,
-				      probe->workload.clock };
-	char *microbench = target_microbench(ARCH_HOST, err);
-	struct strbuf key = { 0 };
-	int result;
+	const struct strvec *cases = runner->workload.cases;
+	CLEANUP(strbuf_free) struct strbuf key = { 0 };
 
-	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
-		strbuf_addf(&key, "%s\n", texts[i] ? texts[i] : "");
+	add_spec(&key, &runner->revisions->items[GOOD_REVISION]);
+	add_spec(&key, &runner->revisions->items[runner_bad_end(runner)]);
 	for (size_t i = 0; i < cases->count; i++)
 		strbuf_addf(&key, "%s\n", cases->items[i]);
-	for (size_t i = 0; event_sets && i < event_sets->count; i++)
-		strbuf_addf(&key, "%s\n", event_sets->entries[i].value);
-	strbuf_addf(&key, "%d %d %d\n", probe->cpu, probe->tune, probe->workload.quick);
-	add_file_hash(&key, common->kconfig);
-	add_file_hash(&key, microbench);
-	result = microbench ? notebook_open(&probe->notebook, key.data, err) : -1;
-	if (probe->notebook.notes.count)
-		progress_note(probe->progress, "resuming an earlier bisect");
-	free(microbench);
-	strbuf_free(&key);
-	return result;
+	strbuf_addf(&key, "%d %d\n", runner->choice->cpu, runner->choice->tune);
+	resume_open(&runner->resume, runner->results_dir, key.data);
+	if (runner->resume.resumed)
+		progress_note(runner->progress, "resuming an earlier bisect");
 }
 
-/* A listed end may be rebuilt before the bisect resumes, so the note names both images. */
-static char *recall_worst_case(struct probe *probe, const struct strvec *cases, struct error *err)
+static int choose_case(struct bisect *bisect, struct error *err)
 {
-	const struct testbed *good = probe_testbed(probe, GOOD_REVISION, err);
-	const struct testbed *bad =
-		good ? probe_testbed(probe, revisions_bad(probe->revisions), err) : NULL;
-	const char *known;
-	char *name;
-	char *key;
+	const struct strvec *cases = bisect->runner.workload.cases;
 
-	if (!bad)
-		return NULL;
-	key = xasprintf("case %s %s", dict_get(&good->kernel.env, ENV_IDENTITY),
-			dict_get(&bad->kernel.env, ENV_IDENTITY));
-	known = dict_get(&probe->notebook.notes, key);
-	name = known ? xstrdup(known) : worst_case(probe, cases, err);
-	if (name && !known && notebook_write(&probe->notebook, key, name, err)) {
-		free(name);
-		name = NULL;
-	}
-	free(key);
-	return name;
-}
-
-static int choose_case(struct bisect *bisect, const struct strvec *cases, struct error *err)
-{
-	bisect->case_name = cases->count == 1 ? xstrdup(cases->items[0]) :
-						recall_worst_case(&bisect->probe, cases, err);
-	bisect->probe.case_name = bisect->case_name;
+	bisect->case_name = cases->count == 1 ?
+				    xstrdup(cases->items[0]) :
+				    worst_case(&bisect->runner, bisect->threshold_pct, err);
+	bisect->runner.case_name = bisect->case_name;
 	return bisect->case_name ? 0 : -1;
+}
+
+static int add_gauge(struct bisect *bisect, enum gauge_kind kind, enum operation operation,
+		     struct error *err)
+{
+	size_t at = bisect->gauge_count++;
+	struct search *search = &bisect->searches[at];
+	struct gauge *gauge = &bisect->gauges[at];
+	const struct change *lead = &bisect->searches[bisect->lead].ends;
+
+	*gauge = (struct gauge){ .runner = &bisect->runner,
+				 .kind = kind,
+				 .operation = operation,
+				 .threshold_pct = bisect->threshold_pct };
+	gauge_open(gauge, bisect->max_runs);
+	*search = (struct search){ .ancestry = &bisect->ancestry,
+				   .measurements = &gauge->measurements };
+	if (search_ends(search, err))
+		return -1;
+	if (!change_is_real(lead) ||
+	    (lead->verdict == VERDICT_FASTER && search->ends.verdict == VERDICT_SLOWER))
+		bisect->lead = at;
+	return 0;
+}
+
+/* The figure, and each count of operations in which the ends differ. */
+static int measure_ends(struct bisect *bisect, struct error *err)
+{
+	struct judgement ends;
+
+	if (choose_case(bisect, err) || add_gauge(bisect, GAUGE_FIGURE, 0, err)) {
+		if (err->kind != ERROR_BAD_KERNEL)
+			return -1;
+		/* The ends are tried in order, and the last one tried is the one that failed. */
+		return error_wrap(err, "cannot measure the %s end",
+				  bisect->runner.tried_count > 1 ? "bad" : "good");
+	}
+	ends = gauge_judge(&bisect->gauges[0], GOOD_REVISION, runner_bad_end(&bisect->runner));
+	for (enum operation operation = 0; operation < OPERATION_KINDS; operation++) {
+		if (change_is_real(&ends.operations[operation]) &&
+		    add_gauge(bisect, GAUGE_OPERATION, operation, err))
+			return -1;
+	}
+	return 0;
 }
 
 static int refuse(struct bisect *bisect, struct error *err)
 {
-	const struct criteria *criteria = &bisect->probe.criteria;
-	const struct change *ends = &bisect->search.ends;
-	struct strbuf change = { 0 };
+	const struct gauge *gauge = &bisect->gauges[bisect->lead];
+	const struct change *ends = &bisect->searches[bisect->lead].ends;
+	CLEANUP(strbuf_free) struct strbuf change = { 0 };
 
-	bisect_format_change(&bisect->probe, ends, &change);
-	bisect->resumable = ends->verdict == VERDICT_INCONCLUSIVE && !criteria->exact;
+	gauge_describe(gauge, GOOD_REVISION, runner_bad_end(&bisect->runner), ends, &change);
+	bisect->resumable = ends->verdict == VERDICT_INCONCLUSIVE && !gauge->quantity.exact;
 	if (change_is_real(ends))
 		error_set(err,
 			  "the ends seemed to differ in %s, but further runs did not bear that out",
@@ -139,78 +124,124 @@ static int refuse(struct bisect *bisect, struct error *err)
 		error_set(err,
 			  "the ends do not differ by the threshold of %g%% in %s:\n%s\n"
 			  "Lower --threshold, or choose other ends or another case.",
-			  verdict_threshold_pct(criteria), bisect->case_name, change.data);
-	strbuf_free(&change);
+			  gauge->quantity.threshold_pct, bisect->case_name, change.data);
 	return -1;
 }
 
-static int account_for(struct bisect *bisect, size_t index, struct error *err)
+static bool has_result(const struct bisect *bisect, const struct culprit *culprit)
 {
-	const struct finding *finding = &bisect->search.findings[index];
-	struct account *account = &bisect->accounts[index];
-	struct probe *probe = &bisect->probe;
-	const struct explain_request request = { bisect->case_name, probe->workload.event_sets };
-	const struct testbed *before = probe_testbed(probe, finding->old, err);
-	const struct testbed *after = probe_testbed(probe, finding->new, err);
+	for (size_t i = 0; i < bisect->count; i++) {
+		const struct culprit *known = &bisect->results[i].culprit;
 
-	progress_context(probe->progress, "explaining %zu of %zu", index + 1, bisect->search.count);
-	if (index >= ACCOUNTS_MAX)
-		error_set(err, "only the first %d are explained; use \"perfcost explain\"",
-			  ACCOUNTS_MAX);
-	else if (before && after &&
-		 !explain_difference(before, after, &request, &account->difference, err))
+		if (known->old == culprit->old && known->new == culprit->new)
+			return true;
+	}
+	return false;
+}
+
+/* Whether the culprits so far make the whole change in an operation's count. */
+static bool is_found(const struct bisect *bisect, const struct gauge *gauge,
+		     const struct change *ends)
+{
+	double rest = ends->new - ends->old;
+
+	for (size_t i = 0; i < bisect->count && gauge->kind == GAUGE_OPERATION; i++) {
+		const struct culprit *culprit = &bisect->results[i].culprit;
+		struct judgement step = gauge_judge(gauge, culprit->old, culprit->new);
+
+		rest -= step.operations[gauge->operation].new -
+			step.operations[gauge->operation].old;
+	}
+	return rest == 0;
+}
+
+static int search_quantity(struct bisect *bisect, size_t index, struct error *err)
+{
+	const struct runner *runner = &bisect->runner;
+	struct search *search = &bisect->searches[index];
+	struct gauge *gauge = &bisect->gauges[index];
+
+	if (!change_is_real(&search->ends) || is_found(bisect, gauge, &search->ends))
 		return 0;
-	account->failure = xstrdup(err->text);
+	/* What was measured for another quantity costs nothing. */
+	for (size_t i = 0; i < runner->tried_count; i++) {
+		if (measurements_visit(search->measurements, runner->order[i], err))
+			return -1;
+	}
+	if (search_between(search, err))
+		return -1;
+	for (size_t i = 0; i < search->count; i++) {
+		if (!has_result(bisect, &search->culprits[i]))
+			*ARRAY_PUSH(bisect->results, bisect->count) =
+				(struct bisect_result){ search->culprits[i], gauge };
+	}
+	return 0;
+}
+
+static int compare_results(const void *a, const void *b)
+{
+	const struct span *x = &((const struct bisect_result *)a)->culprit.suspects;
+	const struct span *y = &((const struct bisect_result *)b)->culprit.suspects;
+
+	return (x->first + x->count > y->first + y->count) -
+	       (x->first + x->count < y->first + y->count);
+}
+
+static int explain_result(struct bisect *bisect, size_t index, struct error *err)
+{
+	struct bisect_result *result = &bisect->results[index];
+	struct runner *runner = &bisect->runner;
+	const struct explain_request request = { bisect->case_name, runner->workload.event_sets };
+	const struct testbed *before = runner_testbed(runner, result->culprit.old, err);
+	const struct testbed *after = runner_testbed(runner, result->culprit.new, err);
+
+	progress_context(runner->progress, "explaining %zu of %zu", index + 1, bisect->count);
+	if (index >= EXPLAINED_MAX)
+		error_set(err, "only the first %d are explained; use \"perfcost explain\"",
+			  EXPLAINED_MAX);
+	else if (before && after &&
+		 !explain_difference(before, after, &request, &result->functions, err))
+		return 0;
+	result->unexplained = xstrdup(err->text);
 	return err->kind == ERROR_INTERRUPTED ? -1 : 0;
 }
 
-static int search(struct bisect *bisect, const struct strvec *cases, struct error *err)
+int bisect_run(struct bisect *bisect, struct error *err)
 {
-	struct probe *probe = &bisect->probe;
-	const struct history *history = &probe->revisions->history;
-
-	bisect->evidence =
-		(struct evidence){ &probe_ops, probe, &probe->criteria, bisect->max_runs };
-	bisect->search = (struct search){ history, &bisect->evidence };
-	evidence_open(&bisect->evidence, history->count);
-	if (!choose_case(bisect, cases, err) && !search_run(&bisect->search, err))
-		return 0;
-	if (err->kind != ERROR_BAD_KERNEL)
-		return -1;
-	/* The ends are tried in order, and the last one tried is the one that failed. */
-	return error_wrap(err, "cannot measure the %s end",
-			  probe->tried_count > 1 ? "bad" : "good");
-}
-
-int bisect_run(struct bisect *bisect, const struct strvec *cases, bool explain, struct error *err)
-{
-	const struct search *found = &bisect->search;
-
 	bisect->resumable = true;
-	if (open_notebook(&bisect->probe, cases, err) || search(bisect, cases, err))
+	ancestry_of(&bisect->ancestry, bisect->runner.revisions);
+	resume(&bisect->runner);
+	if (measure_ends(bisect, err))
 		return -1;
-	if (!found->count)
+	for (size_t i = 0; i < bisect->gauge_count; i++) {
+		if (search_quantity(bisect, i, err))
+			return -1;
+	}
+	if (!bisect->count)
 		return refuse(bisect, err);
-	bisect->accounts = explain ? xcalloc(found->count, sizeof(*bisect->accounts)) : NULL;
-	for (size_t i = 0; explain && i < found->count; i++) {
-		if (account_for(bisect, i, err))
+	qsort(bisect->results, bisect->count, sizeof(*bisect->results), compare_results);
+	for (size_t i = 0; bisect->explain && i < bisect->count; i++) {
+		if (explain_result(bisect, i, err))
 			return -1;
 	}
 	bisect->resumable = false;
-	for (size_t i = 0; i < found->count; i++)
-		bisect->resumable |= found->findings[i].kind == FINDING_UNDECIDED;
+	for (size_t i = 0; i < bisect->count; i++)
+		bisect->resumable |= bisect->results[i].culprit.kind == CULPRIT_UNDECIDED;
 	return 0;
 }
 
 void bisect_free(struct bisect *bisect)
 {
-	for (size_t i = 0; bisect->accounts && i < bisect->search.count; i++) {
-		difference_free(&bisect->accounts[i].difference);
-		free(bisect->accounts[i].failure);
+	for (size_t i = 0; i < bisect->count; i++) {
+		difference_free(&bisect->results[i].functions);
+		free(bisect->results[i].unexplained);
 	}
-	free(bisect->accounts);
-	search_free(&bisect->search);
-	evidence_free(&bisect->evidence);
-	probe_close(&bisect->probe, bisect->resumable);
+	free(bisect->results);
+	for (size_t i = 0; i < bisect->gauge_count; i++) {
+		search_free(&bisect->searches[i]);
+		gauge_close(&bisect->gauges[i]);
+	}
+	ancestry_free(&bisect->ancestry);
+	runner_close(&bisect->runner, !bisect->resumable);
 	free(bisect->case_name);
 }

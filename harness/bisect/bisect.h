@@ -1,38 +1,42 @@
-/* One whole bisect: the case, the search and an explanation of each finding. */
+/* One whole bisect: the case, a search for each quantity that changed, and the functions. */
 #ifndef HARNESS_BISECT_BISECT_H
 #define HARNESS_BISECT_BISECT_H
 
-#include "harness/bisect/probe.h"
+#include "harness/bisect/gauge.h"
 #include "harness/bisect/search.h"
 #include "harness/explain/explain.h"
 
-/* Which functions a finding's change lies in. */
-struct account {
-	struct difference difference;
-	char *failure; /* why that is not known, or NULL */
+/* A culprit as it is reported. */
+struct bisect_result {
+	struct culprit culprit;
+	const struct gauge *gauge; /* of the quantity whose search found it */
+	struct difference functions;
+	char *unexplained; /* why those are not known, or NULL */
 };
 
-/* Set @probe as its header says but for the case, and @max_runs. Zero the rest. */
+/* Set @runner as its header says but for the case. The fields after the gap start zeroed. */
 struct bisect {
-	struct probe probe;
+	struct runner runner;
+	double threshold_pct;
 	size_t max_runs;
+	bool explain;
 
 	char *case_name;
-	struct evidence evidence;
-	struct search search;
-	struct account *accounts; /* beside search.findings */
+	struct ancestry ancestry;
+	struct gauge gauges[1 + OPERATION_KINDS];
+	struct search searches[1 + OPERATION_KINDS]; /* beside them */
+	size_t gauge_count;
+	size_t lead; /* the one that the headline is about */
+	struct bisect_result *results; /* oldest first */
+	size_t count;
 	bool resumable; /* the same command would go on from here */
 };
 
 /*
- * With several @cases it takes the one that rose most. Ends that do not differ are an error.
+ * Of several cases it takes the one that rose most. Ends that do not differ are an error.
  * The caller frees @bisect, after a failure too.
  */
-int bisect_run(struct bisect *bisect, const struct strvec *cases, bool explain, struct error *err);
+int bisect_run(struct bisect *bisect, struct error *err);
 void bisect_free(struct bisect *bisect);
-
-/* Appends "1434 -> 1457 insns (+23, +1.6%)", with the interval of a timed change. */
-void bisect_format_change(const struct probe *probe, const struct change *change,
-			  struct strbuf *out);
 
 #endif

@@ -7,13 +7,13 @@
 #include <stdlib.h>
 
 static const char *const kind_names[] = {
-	[FINDING_COMMIT] = "commit",	   [FINDING_MERGE] = "merge", [FINDING_HIDDEN] = "hidden",
-	[FINDING_UNDECIDED] = "undecided", [FINDING_CREEP] = "creep",
+	[CULPRIT_COMMIT] = "commit",	   [CULPRIT_MERGE] = "merge", [CULPRIT_HIDDEN] = "hidden",
+	[CULPRIT_UNDECIDED] = "undecided", [CULPRIT_CREEP] = "creep",
 };
 
 static json_t *id_of(const struct bisect *bisect, size_t revision)
 {
-	return json_text(bisect->probe.revisions->ids.items[revision]);
+	return json_text(bisect->runner.revisions->items[revision].id);
 }
 
 static void set_change(json_t *object, const struct change *change)
@@ -27,14 +27,13 @@ static void set_change(json_t *object, const struct change *change)
 
 static void set_culprit(json_t *object, const struct bisect *bisect, size_t revision)
 {
-	const struct revisions *revisions = bisect->probe.revisions;
+	const struct revisions *revisions = bisect->runner.revisions;
 	struct commit commit = { 0 };
 	struct error ignored;
 
 	json_object_set_new(object, "id", id_of(bisect, revision));
-	if (!revisions->listed &&
-	    !git_find_commit(revisions->common.git, revisions->ids.items[revision], &commit,
-			     &ignored))
+	if (revisions->git &&
+	    !git_find_commit(revisions->git, revisions->items[revision].id, &commit, &ignored))
 		json_object_set_new(object, "subject", json_text(commit.subject));
 	git_commit_free(&commit);
 }
@@ -44,8 +43,8 @@ static json_t *range_of(const struct bisect *bisect, struct span suspects)
 	json_t *range = json_array();
 
 	for (size_t i = 0; i < suspects.count; i++)
-		json_array_append_new(
-			range, id_of(bisect, bisect->search.history->order[suspects.first + i]));
+		json_array_append_new(range,
+				      id_of(bisect, bisect->ancestry.order[suspects.first + i]));
 	return range;
 }
 
@@ -68,49 +67,49 @@ static json_t *changed_functions(const struct difference *difference)
 	return functions;
 }
 
-static json_t *finding_object(const struct bisect *bisect, size_t index)
+static json_t *culprit_object(const struct bisect *bisect, const struct bisect_result *result)
 {
-	const struct finding *finding = &bisect->search.findings[index];
-	const struct account *account = bisect->accounts ? &bisect->accounts[index] : NULL;
-	json_t *object = json_pack("{ss}", "kind", kind_names[finding->kind]);
+	const struct culprit *culprit = &result->culprit;
+	json_t *object = json_pack("{ss}", "kind", kind_names[culprit->kind]);
 
-	if (finding->kind == FINDING_COMMIT || finding->kind == FINDING_MERGE)
-		set_culprit(object, bisect, finding->new);
+	if (culprit->kind == CULPRIT_COMMIT || culprit->kind == CULPRIT_MERGE)
+		set_culprit(object, bisect, culprit->new);
 	else
-		json_object_set_new(object, "range", range_of(bisect, finding->suspects));
-	json_object_set_new(object, "before", id_of(bisect, finding->old));
-	set_change(object, &finding->change);
-	if (finding->merge != NO_REVISION)
-		json_object_set_new(object, "merge", id_of(bisect, finding->merge));
-	if (account && account->failure)
-		json_object_set_new(object, "explain_error", json_text(account->failure));
-	else if (account)
-		json_object_set_new(object, "functions", changed_functions(&account->difference));
+		json_object_set_new(object, "range", range_of(bisect, culprit->suspects));
+	json_object_set_new(object, "before", id_of(bisect, culprit->old));
+	json_object_set_new(object, "unit", json_text(result->gauge->quantity.unit));
+	set_change(object, &culprit->change);
+	if (culprit->merge != NO_REVISION)
+		json_object_set_new(object, "merge", id_of(bisect, culprit->merge));
+	if (result->unexplained)
+		json_object_set_new(object, "explain_error", json_text(result->unexplained));
+	else if (bisect->explain)
+		json_object_set_new(object, "functions", changed_functions(&result->functions));
 	return object;
 }
 
-static json_t *findings_array(const struct bisect *bisect, bool creep)
+static json_t *culprits_array(const struct bisect *bisect, bool creep)
 {
 	json_t *array = json_array();
 
-	for (size_t i = 0; i < bisect->search.count; i++) {
-		if ((bisect->search.findings[i].kind == FINDING_CREEP) == creep)
-			json_array_append_new(array, finding_object(bisect, i));
+	for (size_t i = 0; i < bisect->count; i++) {
+		if ((bisect->results[i].culprit.kind == CULPRIT_CREEP) == creep)
+			json_array_append_new(array, culprit_object(bisect, &bisect->results[i]));
 	}
 	return array;
 }
 
 static json_t *skips_array(const struct bisect *bisect)
 {
-	const struct probe *probe = &bisect->probe;
+	const struct runner *runner = &bisect->runner;
 	json_t *array = json_array();
 
-	for (size_t i = 0; i < probe->tried_count; i++) {
-		const char *reason = probe_skip_reason(probe, probe->order[i]);
+	for (size_t i = 0; i < runner->tried_count; i++) {
+		const char *reason = runner->tried[runner->order[i]]->skip_reason;
 
 		if (reason)
 			json_array_append_new(array, json_pack("{so so}", "id",
-							       id_of(bisect, probe->order[i]),
+							       id_of(bisect, runner->order[i]),
 							       "reason", json_text(reason)));
 	}
 	return array;
@@ -131,22 +130,22 @@ static json_t *command_line(const struct strvec *command)
 void bisect_output_json(const struct bisect *bisect, const struct strvec *command,
 			struct strbuf *out)
 {
-	const struct probe *probe = &bisect->probe;
+	const struct runner *runner = &bisect->runner;
+	const struct quantity *quantity = &bisect->gauges[bisect->lead].quantity;
 	json_t *root = json_object();
 
 	json_object_set_new(root, "case", json_text(bisect->case_name));
-	json_object_set_new(root, "unit", json_text(probe_unit(probe)));
-	json_object_set_new(root, "threshold_pct",
-			    json_figure(verdict_threshold_pct(&probe->criteria)));
+	json_object_set_new(root, "unit", json_text(quantity->unit));
+	json_object_set_new(root, "threshold_pct", json_figure(quantity->threshold_pct));
 	json_object_set_new(root, "good", id_of(bisect, GOOD_REVISION));
-	json_object_set_new(root, "bad", id_of(bisect, revisions_bad(probe->revisions)));
-	set_change(root, &bisect->search.ends);
-	json_object_set_new(root, "culprits", findings_array(bisect, false));
-	json_object_set_new(root, "creep", findings_array(bisect, true));
+	json_object_set_new(root, "bad", id_of(bisect, runner_bad_end(runner)));
+	set_change(root, &bisect->searches[bisect->lead].ends);
+	json_object_set_new(root, "culprits", culprits_array(bisect, false));
+	json_object_set_new(root, "creep", culprits_array(bisect, true));
 	json_object_set_new(root, "skipped", skips_array(bisect));
-	json_object_set_new(root, "tried", json_integer((json_int_t)probe->tried_count));
-	json_object_set_new(root, "runs", json_integer((json_int_t)bisect->evidence.runs));
-	json_object_set_new(root, "boots", json_integer((json_int_t)probe->boots));
+	json_object_set_new(root, "tried", json_integer((json_int_t)runner->tried_count));
+	json_object_set_new(root, "runs", json_integer((json_int_t)runner->runs));
+	json_object_set_new(root, "boots", json_integer((json_int_t)runner->boots));
 	json_object_set_new(root, "command", command_line(command));
 	json_finish(root, out);
 }

@@ -17,11 +17,11 @@ static const struct {
 	const char *label;
 	const char *key;
 } environment[] = {
-	{ "kernel", ENV_RELEASE },     { "arch", ENV_ARCH },	    { "compiler", ENV_COMPILER },
-	{ "config", ENV_CONFIG_HASH }, { "arguments", ENV_APPEND }, { "target", ENV_TARGET },
-	{ "machine", ENV_MACHINE },    { "CPU", ENV_CPU },	    { "microcode", ENV_MICROCODE },
-	{ "governor", ENV_GOVERNOR },  { "tuned", ENV_TUNED },	    { "boot", ENV_RECIPE },
-	{ "warnings", ENV_WARNINGS },
+	{ "kernel", ENV_RELEASE },     { "arch", ENV_ARCH },	     { "compiler", ENV_COMPILER },
+	{ "config", ENV_CONFIG_HASH }, { "arguments", ENV_APPEND },  { "target", ENV_TARGET },
+	{ "machine", ENV_MACHINE },    { "CPU", ENV_CPU },	     { "microcode", ENV_MICROCODE },
+	{ "governor", ENV_GOVERNOR },  { "tuned", ENV_TUNED },	     { "boot", ENV_RECIPE },
+	{ "PMU", ENV_PMU_MODEL },      { "warnings", ENV_WARNINGS },
 };
 
 /* Lines after the first are indented as far as @lead reaches. A long word is never split. */
@@ -42,47 +42,50 @@ static void add_wrapped(struct strbuf *out, const char *lead, const char *fmt, .
 static void add_title(const struct bisect *bisect, const char *lead, size_t revision,
 		      struct strbuf *out)
 {
-	char *title = revisions_title(bisect->probe.revisions, revision);
+	char *title = revisions_title(bisect->runner.revisions, revision);
 
 	strbuf_addf(out, "%s%s\n", lead, title);
 	free(title);
 }
 
-static void add_change(const struct bisect *bisect, const char *lead, const struct change *change,
-		       struct strbuf *out)
+static void add_change(const struct gauge *gauge, const char *lead, size_t old, size_t new,
+		       const struct change *change, struct strbuf *out)
 {
-	strbuf_addstr(out, lead);
-	bisect_format_change(&bisect->probe, change, out);
-	strbuf_addch(out, '\n');
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
+
+	gauge_describe(gauge, old, new, change, &text);
+	add_wrapped(out, lead, "%s", text.data);
+}
+
+static bool is_slower(const struct gauge *gauge, const struct change *change)
+{
+	return (change->new > change->old) != gauge->quantity.benefit;
 }
 
 static const char *noun(const struct bisect *bisect)
 {
-	return bisect->probe.revisions->listed ? "kernel" : "commit";
+	return bisect->runner.revisions->git ? "commit" : "kernel";
 }
 
 static void add_author(const struct bisect *bisect, size_t revision, struct strbuf *out)
 {
-	const struct revisions *revisions = bisect->probe.revisions;
-	struct commit commit = { 0 };
+	const struct revisions *revisions = bisect->runner.revisions;
+	CLEANUP(git_commit_free) struct commit commit = { 0 };
 	struct error ignored;
 
-	if (!revisions->listed &&
-	    !git_find_commit(revisions->common.git, revisions->ids.items[revision], &commit,
-			     &ignored)) {
-		char *author = text_printable(commit.author);
+	if (revisions->git &&
+	    !git_find_commit(revisions->git, revisions->items[revision].id, &commit, &ignored)) {
+		AUTO_FREE char *author = text_printable(commit.author);
 
 		strbuf_addf(out, INDENT "author: %s\n", author);
-		free(author);
 	}
-	git_commit_free(&commit);
 }
 
-static void add_suspects(const struct bisect *bisect, const struct finding *finding,
+static void add_suspects(const struct bisect *bisect, const struct culprit *culprit,
 			 struct strbuf *out)
 {
-	const size_t *order = bisect->search.history->order + finding->suspects.first;
-	size_t count = finding->suspects.count;
+	const size_t *order = bisect->ancestry.order + culprit->suspects.first;
+	size_t count = culprit->suspects.count;
 
 	for (size_t i = 0; i < count; i++) {
 		if (count <= SUSPECTS_LISTED || i < SUSPECTS_LISTED - 2 || i == count - 1)
@@ -92,29 +95,30 @@ static void add_suspects(const struct bisect *bisect, const struct finding *find
 	}
 }
 
-static void add_verdict(const struct bisect *bisect, const struct finding *finding,
+static void add_verdict(const struct bisect *bisect, const struct bisect_result *result,
 			struct strbuf *out)
 {
-	const char *way = finding->change.new > finding->change.old ? "Slower" : "Faster";
-	const struct criteria *criteria = &bisect->probe.criteria;
-	size_t count = finding->suspects.count;
+	const struct culprit *culprit = &result->culprit;
+	const char *way = is_slower(result->gauge, &culprit->change) ? "Slower" : "Faster";
+	const struct quantity *quantity = &result->gauge->quantity;
+	size_t count = culprit->suspects.count;
 
-	switch (finding->kind) {
-	case FINDING_COMMIT:
+	switch (culprit->kind) {
+	case CULPRIT_COMMIT:
 		strbuf_addf(out, "%s with this %s:\n", way, noun(bisect));
 		break;
-	case FINDING_MERGE:
+	case CULPRIT_MERGE:
 		add_wrapped(out, "",
 			    "%s with this merge. No commit on its branch makes the step alone, so "
 			    "look at the merge's own changes, and at how its two sides meet:",
 			    way);
 		break;
-	case FINDING_HIDDEN:
+	case CULPRIT_HIDDEN:
 		add_wrapped(out, "", "%s with one of these %zu %ss. Skips hide which:", way, count,
 			    noun(bisect));
 		break;
-	case FINDING_UNDECIDED:
-		if (criteria->exact)
+	case CULPRIT_UNDECIDED:
+		if (quantity->exact)
 			add_wrapped(
 				out, "",
 				"%s within these %zu %ss. The case is too unsteady to say where:",
@@ -126,95 +130,108 @@ static void add_verdict(const struct bisect *bisect, const struct finding *findi
 				    "with a larger --max-runs goes on from here. The range:",
 				    way, count, noun(bisect), text_plural(count), bisect->max_runs);
 		break;
-	case FINDING_CREEP:
+	case CULPRIT_CREEP:
 		add_wrapped(out, "",
 			    "%s by a slow creep over %zu %ss. No step of %g%% was found; "
 			    "a lower --threshold names the largest. The range:",
-			    way, count, noun(bisect), verdict_threshold_pct(criteria));
+			    way, count, noun(bisect), quantity->threshold_pct);
 		break;
 	}
 }
 
-static void add_account(const struct bisect *bisect, const struct account *account,
-			struct strbuf *out)
+/* A reason may have several lines, and each stays one. */
+static void add_reason(const char *lead, const char *reason, struct strbuf *out)
 {
-	strbuf_addch(out, '\n');
-	if (account->failure) {
-		char *reason = text_printable(account->failure);
+	CLEANUP(strvec_free) struct strvec lines = { 0 };
 
-		add_wrapped(out, "", "There is no breakdown by function: %s", reason);
-		free(reason);
-		return;
+	strvec_split(&lines, reason, "\n");
+	for (size_t i = 0; i < lines.count; i++) {
+		AUTO_FREE char *line = text_printable(lines.items[i]);
+
+		add_wrapped(out, lead, "%s", line);
 	}
-	if (!bisect->probe.criteria.exact)
-		strbuf_addstr(out,
-			      "Under QEMU, which sees instructions but not what they cost:\n\n");
-	difference_format(&account->difference, out);
 }
 
-static void add_finding(const struct bisect *bisect, size_t index, struct strbuf *out)
+static void add_functions(const struct bisect_result *result, struct strbuf *out)
 {
-	const struct finding *finding = &bisect->search.findings[index];
+	strbuf_addch(out, '\n');
+	if (result->unexplained) {
+		AUTO_FREE char *reason =
+			xasprintf("There is no breakdown by function: %s", result->unexplained);
+
+		add_reason("", reason, out);
+		return;
+	}
+	if (!result->gauge->quantity.exact)
+		strbuf_addstr(out,
+			      "Under QEMU, which sees instructions but not what they cost:\n\n");
+	difference_format(&result->functions, out);
+}
+
+static void add_result(const struct bisect *bisect, const struct bisect_result *result,
+		       struct strbuf *out)
+{
+	const struct culprit *culprit = &result->culprit;
 
 	strbuf_addch(out, '\n');
-	add_verdict(bisect, finding, out);
+	add_verdict(bisect, result, out);
 	strbuf_addch(out, '\n');
-	if (finding->kind == FINDING_COMMIT || finding->kind == FINDING_MERGE) {
-		add_title(bisect, INDENT, finding->new, out);
-		add_author(bisect, finding->new, out);
+	if (culprit->kind == CULPRIT_COMMIT || culprit->kind == CULPRIT_MERGE) {
+		add_title(bisect, INDENT, culprit->new, out);
+		add_author(bisect, culprit->new, out);
 	} else {
-		add_suspects(bisect, finding, out);
+		add_suspects(bisect, culprit, out);
 	}
-	add_title(bisect, INDENT "before: ", finding->old, out);
-	add_change(bisect, INDENT "change: ", &finding->change, out);
-	if (finding->merge != NO_REVISION) {
-		add_title(bisect, INDENT "merged: ", finding->merge, out);
-		add_change(bisect, INDENT "        ", &finding->merge_change, out);
-	}
-	if (bisect->accounts)
-		add_account(bisect, &bisect->accounts[index], out);
+	add_title(bisect, INDENT "before: ", culprit->old, out);
+	add_change(result->gauge, INDENT "change: ", culprit->old, culprit->new, &culprit->change,
+		   out);
+	if (culprit->merge != NO_REVISION)
+		add_title(bisect, INDENT "merged: ", culprit->merge, out);
+	if (culprit->merge != NO_REVISION && change_is_real(&culprit->merge_change))
+		add_change(result->gauge, INDENT "        ",
+			   bisect->ancestry.nodes[culprit->merge].parents[0], culprit->merge,
+			   &culprit->merge_change, out);
+	if (bisect->explain)
+		add_functions(result, out);
 }
 
 static void add_skips(const struct bisect *bisect, struct strbuf *out)
 {
-	const struct probe *probe = &bisect->probe;
+	const struct runner *runner = &bisect->runner;
 	const char *heading = "\nSkipped:\n";
 
-	for (size_t i = 0; i < probe->tried_count; i++) {
-		const char *reason = probe_skip_reason(probe, probe->order[i]);
-		char *printable = reason ? text_printable(reason) : NULL;
+	for (size_t i = 0; i < runner->tried_count; i++) {
+		const char *reason = runner->tried[runner->order[i]]->skip_reason;
 
-		if (!printable)
+		if (!reason)
 			continue;
 		strbuf_addstr(out, heading);
-		add_title(bisect, INDENT, probe->order[i], out);
-		add_wrapped(out, INDENT INDENT, "%s", printable);
-		free(printable);
+		add_title(bisect, INDENT, runner->order[i], out);
+		add_reason(INDENT INDENT, reason, out);
 		heading = "";
 	}
 }
 
 static void add_environment(const struct bisect *bisect, struct strbuf *out)
 {
-	const struct probe *probe = &bisect->probe;
+	const struct runner *runner = &bisect->runner;
+	const struct dict *env = &runner->tried[GOOD_REVISION]->runs[0].env;
 
 	strbuf_addch(out, '\n');
 	add_wrapped(out, "",
 		    "perfcost " PERFCOST_VERSION " tried %zu of %zu %ss, in %zu runs. %s "
 		    "The environment at the good end:",
-		    probe->tried_count, probe->revisions->history.count, noun(bisect),
-		    bisect->evidence.runs,
-		    probe->criteria.exact ?
+		    runner->tried_count, runner->revisions->count, noun(bisect), runner->runs,
+		    bisect->gauges[0].quantity.exact ?
 			    "Its figures are counted under emulation, not timed." :
 			    "A step's figures are from fresh runs, taken in turns.");
 	strbuf_addch(out, '\n');
 	for (size_t i = 0; i < ARRAY_SIZE(environment); i++) {
-		const char *value = probe_env(probe, environment[i].key);
-		char *lead = xasprintf(INDENT "%-10s", environment[i].label);
+		AUTO_FREE char *value = text_printable(dict_get_or(env, environment[i].key, ""));
+		AUTO_FREE char *lead = xasprintf(INDENT "%-10s", environment[i].label);
 
-		if (value && *value)
+		if (*value)
 			add_wrapped(out, lead, "%s", value);
-		free(lead);
 	}
 }
 
@@ -240,15 +257,17 @@ static void add_command(const struct strvec *command, struct strbuf *out)
 void bisect_output_mail(const struct bisect *bisect, const struct strvec *command,
 			struct strbuf *out)
 {
-	const struct change *ends = &bisect->search.ends;
+	const struct change *ends = &bisect->searches[bisect->lead].ends;
+	const struct gauge *gauge = &bisect->gauges[bisect->lead];
+	size_t bad = runner_bad_end(&bisect->runner);
 
 	strbuf_addf(out, "perf_event: %s is %s\n\n", bisect->case_name,
-		    ends->new > ends->old ? "slower" : "faster");
+		    is_slower(gauge, ends) ? "slower" : "faster");
 	add_title(bisect, INDENT "from:   ", GOOD_REVISION, out);
-	add_title(bisect, INDENT "to:     ", revisions_bad(bisect->probe.revisions), out);
-	add_change(bisect, INDENT "change: ", ends, out);
-	for (size_t i = 0; i < bisect->search.count; i++)
-		add_finding(bisect, i, out);
+	add_title(bisect, INDENT "to:     ", bad, out);
+	add_change(gauge, INDENT "change: ", GOOD_REVISION, bad, ends, out);
+	for (size_t i = 0; i < bisect->count; i++)
+		add_result(bisect, &bisect->results[i], out);
 	add_skips(bisect, out);
 	add_environment(bisect, out);
 	add_command(command, out);

@@ -3,6 +3,11 @@
 #define HARNESS_BISECT_OUTPUT_H
 
 #include "harness/bisect/bisect.h"
+#include "harness/sweep/select.h"
+
+/* Pushes the parts of a command that repeats it, with commits for branches, which move. */
+void bisect_command_line(const struct bisect *bisect, const struct selection *selection,
+			 struct strvec *command);
 
 /* Plain text for a mail, wrapped at 76 columns. */
 void bisect_output_mail(const struct bisect *bisect, const struct strvec *command,

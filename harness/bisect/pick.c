@@ -4,14 +4,14 @@
 #define INNER_SKIPS_MAX 12
 
 struct picker {
-	const struct history *history;
-	const struct evidence *evidence;
+	const struct ancestry *ancestry;
+	const struct measurements *measurements;
 	const struct chain *chain;
 };
 
 static size_t suspects(const struct picker *picker, size_t from, size_t to)
 {
-	return history_span(picker->history, picker->chain, from, to).count;
+	return ancestry_span(picker->ancestry, picker->chain, from, to).count;
 }
 
 /* The position that halves the suspects best, counting those that merges bring in; or 0. */
@@ -23,7 +23,8 @@ static size_t halve(const struct picker *picker, size_t from, size_t to, bool kn
 	for (size_t at = from + 1; at < to; at++) {
 		size_t half = MAX(suspects(picker, from, at), suspects(picker, at, to));
 
-		if (known_only && !evidence_known(picker->evidence, picker->chain->revisions[at]))
+		if (known_only &&
+		    !measurements_known(picker->measurements, picker->chain->revisions[at]))
 			continue;
 		if (half < best_half) {
 			best_half = half;
@@ -49,7 +50,7 @@ static size_t next_untried(const struct picker *picker, const struct stretch *st
 			start == stretch->from || at == stretch->to ? &outer : &inner;
 
 		if (at < stretch->to &&
-		    !evidence_skipped(picker->evidence, picker->chain->revisions[at]))
+		    !measurements_skipped(picker->measurements, picker->chain->revisions[at]))
 			continue;
 		if (at - start > MAX(1, widest->to - widest->from))
 			*widest = (struct stretch){ .from = start, .to = at };
@@ -61,10 +62,10 @@ static size_t next_untried(const struct picker *picker, const struct stretch *st
 	return skips < INNER_SKIPS_MAX ? halve(picker, inner.from, inner.to, false) : 0;
 }
 
-int pick_middle(const struct history *history, struct evidence *evidence,
+int pick_middle(const struct ancestry *ancestry, struct measurements *measurements,
 		const struct stretch *stretch, size_t *position, struct error *err)
 {
-	const struct picker picker = { history, evidence, stretch->chain };
+	const struct picker picker = { ancestry, measurements, stretch->chain };
 
 	*position = halve(&picker, stretch->from, stretch->to, true);
 	while (!*position) {
@@ -72,28 +73,26 @@ int pick_middle(const struct history *history, struct evidence *evidence,
 
 		if (!next)
 			return 0;
-		if (evidence->ops->narrowed)
-			evidence->ops->narrowed(evidence->context,
-						suspects(&picker, stretch->from, stretch->to));
-		if (evidence_visit(evidence, stretch->chain->revisions[next], err))
+		measurements_announce(measurements, suspects(&picker, stretch->from, stretch->to));
+		if (measurements_visit(measurements, stretch->chain->revisions[next], err))
 			return -1;
-		if (evidence_known(evidence, stretch->chain->revisions[next]))
+		if (measurements_known(measurements, stretch->chain->revisions[next]))
 			*position = next;
 	}
 	return 0;
 }
 
-int pick_ends(struct evidence *evidence, struct stretch *stretch, struct error *err)
+int pick_ends(struct measurements *measurements, struct stretch *stretch, struct error *err)
 {
 	const size_t *revisions = stretch->chain->revisions;
 
 	for (size_t stride = 1; stretch->from < stretch->to; stride *= 2) {
-		if (evidence_visit(evidence, revisions[stretch->from], err) ||
-		    evidence_visit(evidence, revisions[stretch->to], err))
+		if (measurements_visit(measurements, revisions[stretch->from], err) ||
+		    measurements_visit(measurements, revisions[stretch->to], err))
 			return -1;
-		if (!evidence_known(evidence, revisions[stretch->from]))
+		if (!measurements_known(measurements, revisions[stretch->from]))
 			stretch->from += MIN(stride, stretch->to - stretch->from);
-		else if (!evidence_known(evidence, revisions[stretch->to]))
+		else if (!measurements_known(measurements, revisions[stretch->to]))
 			stretch->to -= MIN(stride, stretch->to - stretch->from);
 		else
 			break;

@@ -2,8 +2,8 @@
 #ifndef HARNESS_BISECT_PICK_H
 #define HARNESS_BISECT_PICK_H
 
-#include "harness/bisect/evidence.h"
-#include "harness/bisect/history.h"
+#include "harness/bisect/ancestry.h"
+#include "harness/bisect/measurements.h"
 
 /* Two positions on a chain, with @from before @to. */
 struct stretch {
@@ -16,10 +16,10 @@ struct stretch {
  * Finds a position within @stretch whose revision is known, visiting revisions if there is none.
  * Sets @position to 0 if there is nothing between the ends, or only what had to be skipped.
  */
-int pick_middle(const struct history *history, struct evidence *evidence,
+int pick_middle(const struct ancestry *ancestry, struct measurements *measurements,
 		const struct stretch *stretch, size_t *position, struct error *err);
 
 /* Moves the ends inwards until both are known. With no such pair, they end up equal. */
-int pick_ends(struct evidence *evidence, struct stretch *stretch, struct error *err);
+int pick_ends(struct measurements *measurements, struct stretch *stretch, struct error *err);
 
 #endif

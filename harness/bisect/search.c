@@ -5,6 +5,7 @@
  */
 #include "harness/bisect/search.h"
 
+#include "harness/bisect/hint.h"
 #include "harness/bisect/pick.h"
 
 #include <math.h>
@@ -17,7 +18,7 @@
 struct scope {
 	struct search *search;
 	double threshold_pct;
-	const struct finding *merge; /* the step that led into this branch, or NULL */
+	const struct culprit *merge; /* the step that led into this branch, or NULL */
 	struct error *err;
 };
 
@@ -40,34 +41,34 @@ static int compare(const struct scope *scope, struct stretch stretch, enum effor
 					   revision_at(&stretch, stretch.to), scope->threshold_pct,
 					   effort };
 
-	return evidence_compare(scope->search->evidence, &question, change, scope->err);
+	return measurements_compare(scope->search->measurements, &question, change, scope->err);
 }
 
-static struct finding finding_of(const struct scope *scope, enum finding_kind kind,
+static struct culprit culprit_of(const struct scope *scope, enum culprit_kind kind,
 				 struct stretch stretch, const struct change *change)
 {
-	struct finding finding = {
+	struct culprit culprit = {
 		.kind = kind,
 		.old = revision_at(&stretch, stretch.from),
 		.new = revision_at(&stretch, stretch.to),
 		.change = *change,
-		.suspects = history_span(scope->search->history, stretch.chain, stretch.from,
-					 stretch.to),
+		.suspects = ancestry_span(scope->search->ancestry, stretch.chain, stretch.from,
+					  stretch.to),
 		.merge = NO_REVISION,
 	};
 
 	if (scope->merge) {
 		bool nested = scope->merge->merge != NO_REVISION;
 
-		finding.merge = nested ? scope->merge->merge : scope->merge->new;
-		finding.merge_change = nested ? scope->merge->merge_change : scope->merge->change;
+		culprit.merge = nested ? scope->merge->merge : scope->merge->new;
+		culprit.merge_change = nested ? scope->merge->merge_change : scope->merge->change;
 	}
-	return finding;
+	return culprit;
 }
 
-static void report(const struct scope *scope, struct finding finding)
+static void report(const struct scope *scope, struct culprit culprit)
 {
-	*ARRAY_PUSH(scope->search->findings, scope->search->count) = finding;
+	*ARRAY_PUSH(scope->search->culprits, scope->search->count) = culprit;
 }
 
 /*
@@ -77,7 +78,7 @@ static void report(const struct scope *scope, struct finding finding)
 static int try_same_levels(const struct scope *scope, const struct chain *branch,
 			   struct stretch *pair)
 {
-	struct evidence *evidence = scope->search->evidence;
+	struct measurements *measurements = scope->search->measurements;
 	const struct change *step = &scope->merge->change;
 	struct stretch left = { branch, 0, branch->count - 1 };
 	size_t middle;
@@ -85,87 +86,35 @@ static int try_same_levels(const struct scope *scope, const struct chain *branch
 	while (left.to - left.from > 1) {
 		double level;
 
-		if (pick_middle(scope->search->history, evidence, &left, &middle, scope->err))
+		if (pick_middle(scope->search->ancestry, measurements, &left, &middle, scope->err))
 			return -1;
-		level = middle ? evidence_level(evidence, revision_at(&left, middle)) : NAN;
+		level = middle ? measurements_level(measurements, revision_at(&left, middle)) : NAN;
 		if (level != step->old && level != step->new)
 			return 0;
 		*(level == step->old ? &left.from : &left.to) = middle;
 	}
-	if (pick_ends(evidence, &left, scope->err))
+	if (pick_ends(measurements, &left, scope->err))
 		return -1;
 	if (left.from < left.to &&
-	    evidence_level(evidence, revision_at(&left, left.from)) == step->old &&
-	    evidence_level(evidence, revision_at(&left, left.to)) == step->new)
+	    measurements_level(measurements, revision_at(&left, left.from)) == step->old &&
+	    measurements_level(measurements, revision_at(&left, left.to)) == step->new)
 		*pair = left;
 	return 0;
 }
 
 /* What the search of a merge's branches has shown. */
 struct branches {
-	enum finding_kind doubt; /* FINDING_MERGE, unless they may hold a step that was not found */
+	enum culprit_kind doubt; /* CULPRIT_MERGE, unless they may hold a step that was not found */
 	double size; /* of the change between their own ends */
 };
 
-static int search_branch(struct scope scope, const struct chain *branch, struct branches *seen)
+/* The part of @step that @culprit makes. One that goes the other way makes none. */
+static double share_of(const struct culprit *culprit, const struct change *step)
 {
-	struct evidence *evidence = scope.search->evidence;
-	struct stretch whole = { branch, 0, branch->count - 1 };
-	struct stretch pair = { 0 };
-	struct change change;
-	double base;
-
-	if (evidence->criteria->exact && try_same_levels(&scope, branch, &pair))
-		return -1;
-	if (pair.chain)
-		return examine(&scope, pair, EFFORT_GLANCE);
-	if (pick_ends(evidence, &whole, scope.err))
-		return -1;
-	if (whole.to - whole.from < branch->count - 1)
-		seen->doubt = FINDING_HIDDEN;
-	if (whole.from == whole.to)
-		return 0;
-	/* An old base has a level of its own, where the same step is another percentage. */
-	base = evidence_level(evidence, revision_at(&whole, whole.from));
-	if (base > scope.merge->change.old && !evidence->criteria->share)
-		scope.threshold_pct *= scope.merge->change.old / base;
-	if (compare(&scope, whole, EFFORT_SETTLE, &change))
-		return -1;
-	if (change.verdict == VERDICT_INCONCLUSIVE)
-		seen->doubt = FINDING_UNDECIDED;
-	seen->size += size_of(&change);
-	return examine(&scope, whole, EFFORT_GLANCE);
+	return fmax(0, size_of(&culprit->change) / size_of(step));
 }
 
-/* The part of @step that @finding makes. One that goes the other way makes none. */
-static double share_of(const struct finding *finding, const struct change *step)
-{
-	return fmax(0, size_of(&finding->change) / size_of(step));
-}
-
-/*
- * A merge on a branch can bring in a step that the main chain had already, and be as large as
- * @step by chance. So it stands only if the other findings leave room for it.
- */
-static void acquit_inner_merges(struct search *search, size_t first, const struct change *step)
-{
-	double others = 0;
-	size_t kept = first;
-
-	for (size_t i = first; i < search->count; i++) {
-		if (!search->findings[i].inner_merge)
-			others += share_of(&search->findings[i], step);
-	}
-	if (1 - others > SAME_STEP_TOLERANCE)
-		return;
-	for (size_t i = first; i < search->count; i++) {
-		if (!search->findings[i].inner_merge)
-			search->findings[kept++] = search->findings[i];
-	}
-	search->count = kept;
-}
-
-/* Whether the findings from @first on, which are on its branches, account for a merge's @step. */
+/* Whether the culprits from @first on, which are on its branches, account for a merge's @step. */
 static bool is_accounted_for(const struct scope *scope, size_t first, const struct branches *seen,
 			     const struct change *step)
 {
@@ -174,25 +123,94 @@ static bool is_accounted_for(const struct scope *scope, size_t first, const stru
 	double rest;
 
 	for (size_t i = first; i < search->count; i++)
-		found += share_of(&search->findings[i], step);
+		found += share_of(&search->culprits[i], step);
 	/* Timed sizes are too rough to take one from another. */
-	if (found == 0 || !search->evidence->criteria->exact)
+	if (found == 0 || !search->measurements->quantity->exact)
 		return found > 0;
 	rest = 1 - fmax(found, seen->size / size_of(step));
 	return rest <= SAME_STEP_TOLERANCE || rest * fabs(step->pct) < scope->threshold_pct;
 }
 
-static int descend(const struct scope *scope, struct finding merge)
+/*
+ * Equal levels do not prove equal contents. A merge on the branch can go from one of those levels
+ * to the other with a step that the main chain had already, while the one that we seek lies before.
+ */
+static bool same_levels_held(const struct scope *scope, size_t first)
+{
+	for (size_t i = first; i < scope->search->count; i++) {
+		if (scope->search->culprits[i].inner_merge)
+			return false;
+	}
+	return is_accounted_for(scope, first, &(struct branches){ 0 }, &scope->merge->change);
+}
+
+static int search_branch(struct scope scope, const struct chain *branch, struct branches *seen)
+{
+	struct measurements *measurements = scope.search->measurements;
+	struct stretch whole = { branch, 0, branch->count - 1 };
+	size_t first = scope.search->count;
+	struct stretch pair = { 0 };
+	struct change change;
+	double base;
+
+	if (measurements->quantity->exact && try_same_levels(&scope, branch, &pair))
+		return -1;
+	if (pair.chain && examine(&scope, pair, EFFORT_GLANCE))
+		return -1;
+	if (same_levels_held(&scope, first))
+		return 0;
+	scope.search->count = first;
+	if (pick_ends(measurements, &whole, scope.err))
+		return -1;
+	if (whole.to - whole.from < branch->count - 1)
+		seen->doubt = CULPRIT_HIDDEN;
+	if (whole.from == whole.to)
+		return 0;
+	/* An old base has a level of its own, where the same step is another percentage. */
+	base = measurements_level(measurements, revision_at(&whole, whole.from));
+	if (base > scope.merge->change.old && !measurements->quantity->share)
+		scope.threshold_pct *= scope.merge->change.old / base;
+	if (compare(&scope, whole, EFFORT_SETTLE, &change))
+		return -1;
+	if (change.verdict == VERDICT_INCONCLUSIVE)
+		seen->doubt = CULPRIT_UNDECIDED;
+	seen->size += size_of(&change);
+	return examine(&scope, whole, EFFORT_GLANCE);
+}
+
+/*
+ * A merge on a branch can bring in a step that the main chain had already, and be as large as
+ * @step by chance. So it stands only if the other culprits leave room for it.
+ */
+static void acquit_inner_merges(struct search *search, size_t first, const struct change *step)
+{
+	double others = 0;
+	size_t kept = first;
+
+	for (size_t i = first; i < search->count; i++) {
+		if (!search->culprits[i].inner_merge)
+			others += share_of(&search->culprits[i], step);
+	}
+	if (1 - others > SAME_STEP_TOLERANCE)
+		return;
+	for (size_t i = first; i < search->count; i++) {
+		if (!search->culprits[i].inner_merge)
+			search->culprits[kept++] = search->culprits[i];
+	}
+	search->count = kept;
+}
+
+static int descend(const struct scope *scope, struct culprit merge)
 {
 	struct search *search = scope->search;
-	const struct revision *revision = &search->history->revisions[merge.new];
+	const struct node *node = &search->ancestry->nodes[merge.new];
 	const struct scope inner = { search, scope->threshold_pct, &merge, scope->err };
-	struct branches seen = { FINDING_MERGE };
+	struct branches seen = { CULPRIT_MERGE };
 	double size = size_of(&merge.change);
 	size_t first = search->count;
 
-	for (size_t parent = 1; parent < revision->parent_count; parent++) {
-		struct chain branch = history_branch(search->history, merge.new, parent);
+	for (size_t parent = 1; parent < node->parent_count; parent++) {
+		struct chain branch = ancestry_branch(search->ancestry, merge.new, parent);
 		int result = branch.count > 1 ? search_branch(inner, &branch, &seen) : 0;
 
 		free(branch.revisions);
@@ -230,13 +248,13 @@ static int narrow(const struct scope *scope, struct stretch *pair, struct change
 			if (!change_is_real(change))
 				return 0;
 		}
-		if (pick_middle(search->history, search->evidence, pair, &middle, scope->err))
+		if (pick_middle(search->ancestry, search->measurements, pair, &middle, scope->err))
 			return -1;
 		if (!middle)
 			return compare(scope, *pair, EFFORT_CONFIRM, change);
-		if (evidence_side(search->evidence, revision_at(pair, pair->from),
-				  revision_at(pair, middle), revision_at(pair, pair->to),
-				  &nearer_new, scope->err))
+		if (measurements_side(search->measurements, revision_at(pair, pair->from),
+				      revision_at(pair, middle), revision_at(pair, pair->to),
+				      &nearer_new, scope->err))
 			return -1;
 		*(nearer_new ? &pair->to : &pair->from) = middle;
 	}
@@ -244,13 +262,13 @@ static int narrow(const struct scope *scope, struct stretch *pair, struct change
 
 static int name_step(const struct scope *scope, struct stretch pair, const struct change *change)
 {
-	struct finding finding = finding_of(scope, FINDING_COMMIT, pair, change);
+	struct culprit culprit = culprit_of(scope, CULPRIT_COMMIT, pair, change);
 
 	if (pair.to - pair.from > 1)
-		finding.kind = FINDING_HIDDEN;
-	else if (scope->search->history->revisions[finding.new].parent_count > 1)
-		return descend(scope, finding);
-	report(scope, finding);
+		culprit.kind = CULPRIT_HIDDEN;
+	else if (scope->search->ancestry->nodes[culprit.new].parent_count > 1)
+		return descend(scope, culprit);
+	report(scope, culprit);
 	return 0;
 }
 
@@ -258,10 +276,10 @@ static int name_step(const struct scope *scope, struct stretch pair, const struc
 static bool only_creep_since(const struct search *search, size_t first, const struct change *whole)
 {
 	for (size_t i = first; i < search->count; i++) {
-		const struct finding *part = &search->findings[i];
+		const struct culprit *part = &search->culprits[i];
 		bool small = 2 * fabs(size_of(&part->change)) < fabs(size_of(whole));
 
-		if (part->kind != FINDING_CREEP && !(part->kind == FINDING_UNDECIDED && small))
+		if (part->kind != CULPRIT_CREEP && !(part->kind == CULPRIT_UNDECIDED && small))
 			return false;
 	}
 	return true;
@@ -286,7 +304,7 @@ static int name_stretch(const struct scope *scope, struct stretch stretch,
 		  (fabs(largest->pct) < scope->threshold_pct && bound_pct < fabs(change.pct)));
 	search->count = first;
 	report(scope,
-	       finding_of(scope, spread ? FINDING_CREEP : FINDING_UNDECIDED, stretch, &change));
+	       culprit_of(scope, spread ? CULPRIT_CREEP : CULPRIT_UNDECIDED, stretch, &change));
 	return 0;
 }
 
@@ -317,7 +335,7 @@ static int examine_inside(const struct scope *scope, struct stretch stretch)
 		struct change rise;
 		struct change fall;
 
-		if (!evidence_known(scope->search->evidence, revision_at(&stretch, at)))
+		if (!measurements_known(scope->search->measurements, revision_at(&stretch, at)))
 			continue;
 		if (compare(scope, before, EFFORT_GLANCE, &rise) ||
 		    compare(scope, after, EFFORT_GLANCE, &fall))
@@ -342,22 +360,36 @@ static int examine(const struct scope *scope, struct stretch stretch, enum effor
 	return change_is_real(&change) ? dissect(scope, stretch) : examine_inside(scope, stretch);
 }
 
-static int visit_end(struct evidence *evidence, size_t revision, struct error *err)
+static int visit_end(struct measurements *measurements, size_t revision, struct error *err)
 {
-	if (evidence_visit(evidence, revision, err))
+	if (measurements_visit(measurements, revision, err))
 		return -1;
-	return evidence_known(evidence, revision) ? 0 : -1;
+	return measurements_known(measurements, revision) ? 0 : -1;
 }
 
-static int search_main_chain(struct search *search, struct error *err)
+int search_ends(struct search *search, struct error *err)
 {
-	const struct scope scope = { search, verdict_threshold_pct(search->evidence->criteria),
-				     .err = err };
-	struct chain chain = history_main_chain(search->history);
-	const struct stretch whole = { &chain, 0, chain.count - 1 };
-	int result = compare(&scope, whole, EFFORT_SETTLE, &search->ends);
+	struct measurements *measurements = search->measurements;
+	struct question question = { GOOD_REVISION, search->ancestry->count - 1,
+				     .effort = EFFORT_SETTLE };
 
-	if (!result && change_is_real(&search->ends))
+	if (visit_end(measurements, question.old, err) ||
+	    visit_end(measurements, question.new, err))
+		return -1;
+	question.threshold_pct = measurements->quantity->threshold_pct;
+	return measurements_compare(measurements, &question, &search->ends, err);
+}
+
+int search_between(struct search *search, struct error *err)
+{
+	const struct scope scope = { search, search->measurements->quantity->threshold_pct,
+				     .err = err };
+	struct chain chain = ancestry_main_chain(search->ancestry);
+	const struct stretch whole = { &chain, 0, chain.count - 1 };
+	bool differ = change_is_real(&search->ends);
+	int result = differ && search->weights ? hint_follow(search, err) : 0;
+
+	if (!result && differ && !search->count)
 		result = dissect(&scope, whole);
 	/* The ends may have gained runs since. */
 	if (!result && search->count)
@@ -366,17 +398,9 @@ static int search_main_chain(struct search *search, struct error *err)
 	return result;
 }
 
-int search_run(struct search *search, struct error *err)
-{
-	if (visit_end(search->evidence, GOOD_REVISION, err) ||
-	    visit_end(search->evidence, search->history->count - 1, err))
-		return -1;
-	return search_main_chain(search, err);
-}
-
 void search_free(struct search *search)
 {
-	free(search->findings);
-	search->findings = NULL;
+	free(search->culprits);
+	search->culprits = NULL;
 	search->count = 0;
 }

@@ -1,44 +1,45 @@
-/* Finds the steps in a history's levels. It does no I/O, so simulations can drive it. */
+/* Finds the steps in the levels of revisions. It does no I/O, so simulations can drive it. */
 #ifndef HARNESS_BISECT_SEARCH_H
 #define HARNESS_BISECT_SEARCH_H
 
-#include "harness/bisect/evidence.h"
-#include "harness/bisect/history.h"
+#include "harness/bisect/ancestry.h"
+#include "harness/bisect/measurements.h"
 
-enum finding_kind {
-	FINDING_COMMIT, /* @new makes the step */
-	FINDING_MERGE, /* the merge @new makes it, and its branches alone do not */
-	FINDING_HIDDEN, /* one of the suspects makes it, and skips hide which */
-	FINDING_UNDECIDED, /* the ends differ, and the noise hides where */
-	FINDING_CREEP, /* the ends differ, and no step between them reaches the threshold */
+enum culprit_kind {
+	CULPRIT_COMMIT, /* @new makes the step */
+	CULPRIT_MERGE, /* the merge @new makes it, and its branches alone do not */
+	CULPRIT_HIDDEN, /* one of the suspects makes it, and skips hide which */
+	CULPRIT_UNDECIDED, /* the ends differ, and the noise hides where */
+	CULPRIT_CREEP, /* the ends differ, and no step between them reaches the threshold */
 };
 
-struct finding {
-	enum finding_kind kind;
+struct culprit {
+	enum culprit_kind kind;
 	size_t old; /* the two revisions that @change is between */
 	size_t new;
 	struct change change;
 	struct span suspects;
 	size_t merge; /* the one on the main chain that brought it in, or NO_REVISION */
-	struct change merge_change;
+	struct change merge_change; /* its verdict is "incomparable" if it was not measured */
 	bool inner_merge; /* @change is that of a whole merge on a branch */
 };
 
-/* Set the first two fields, which it borrows, and zero the rest. */
+/* It borrows the fields before the gap. The others start zeroed. */
 struct search {
-	const struct history *history;
-	struct evidence *evidence;
+	const struct ancestry *ancestry;
+	struct measurements *measurements;
+	/* By revision: how strongly a hint points at it, or 0. May be NULL. */
+	const unsigned int *weights;
 
 	struct change ends;
-	struct finding *findings; /* oldest first */
+	struct culprit *culprits; /* oldest first */
 	size_t count;
 };
 
-/*
- * Measures both ends, and finds nothing unless search.ends shows a real change. An end that
- * would have to be skipped fails with ERROR_BAD_KERNEL. The caller frees, after a failure too.
- */
-int search_run(struct search *search, struct error *err);
+/* Sets search.ends. An end that would have to be skipped fails with ERROR_BAD_KERNEL. */
+int search_ends(struct search *search, struct error *err);
+/* Then finds what lies between, if the ends differ. The caller frees, after a failure too. */
+int search_between(struct search *search, struct error *err);
 void search_free(struct search *search);
 
 #endif

@@ -2,9 +2,10 @@
 #ifndef HARNESS_BISECT_WORST_H
 #define HARNESS_BISECT_WORST_H
 
-#include "harness/bisect/probe.h"
+#include "harness/bisect/runner.h"
 
-/* Measures @cases at both ends, and gives the name of the one that rose most, or NULL. */
-char *worst_case(struct probe *probe, const struct strvec *cases, struct error *err);
+/* Measures the runner's cases at both ends, and gives the name of the one that rose most, or NULL.
+ */
+char *worst_case(struct runner *runner, double threshold_pct, struct error *err);
 
 #endif

@@ -1,11 +1,10 @@
-#include "common/env.h"
-#include "common/text.h"
 #include "harness/analysis/load.h"
-#include "harness/bisect/bisect.h"
-#include "harness/cmd/probing.h"
+#include "harness/bisect/ancestry.h"
+#include "harness/bisect/gauge.h"
+#include "harness/cmd/shared.h"
+#include "harness/sweep/inputs.h"
+#include "harness/sweep/recall.h"
 #include "harness/util/file.h"
-
-#include <stdlib.h>
 
 /* As "git bisect run" reads them. */
 enum {
@@ -18,19 +17,29 @@ enum {
 #define KERNEL_REVISION 1
 
 static struct {
-	struct probing_args probing;
+	struct kernel_choice choice;
+	struct selection selection;
 	const char *baseline;
 	const char *results;
+	double threshold_pct;
+	int max_runs;
 	bool faster;
-} args = { .probing = PROBING_DEFAULTS, .results = DEFAULT_RESULTS };
+} args = {
+	.choice = KERNEL_CHOICE_INIT,
+	.results = DEFAULT_RESULTS,
+	.threshold_pct = THRESHOLD_DEFAULT,
+	.max_runs = MAX_RUNS_DEFAULT,
+};
 
 static const struct option_spec options[] = {
-	OPT("case", OPTION_LIST, &args.probing.selection.globs, "CASE", "the one case to measure"),
-	OPT("baseline", OPTION_TEXT, &args.baseline, "OLD", "the good kernel"),
-	OPT("faster", OPTION_FLAG, &args.faster, NULL,
-	    "look for an improvement: exit 1 if it is faster"),
-	OPT("results", OPTION_TEXT, &args.results, "DIR", "the store, if OLD is a name in it"),
-	PROBING_OPTIONS(args.probing),
+	OPT_LIST("case", &args.selection.globs, "CASE", "the one case to measure"),
+	OPT_TEXT("baseline", &args.baseline, "OLD", "the good kernel"),
+	OPT_FLAG("faster", &args.faster, "look for an improvement: exit 1 if it is faster"),
+	OPT_TEXT("results", &args.results, "DIR", "the store, if OLD is a name in it"),
+	OPT_THRESHOLD(&args.threshold_pct),
+	OPT_EVENTS(&args.selection.specs),
+	KERNEL_OPTIONS(&args.choice),
+	OPT_MAX_RUNS(&args.max_runs),
 	{ 0 },
 };
 
@@ -46,121 +55,96 @@ static bool load_stored_baseline(struct config *config, struct pool *pool)
 	       !pool_load(pool, args.results, spec.image, &ignored);
 }
 
-/* Stored results stand for the kernel that was measured, which is set in @identity. */
-static int push_baseline(struct config *config, struct strvec *words, struct strbuf *identity,
-			 struct error *err)
+/* Stored results stand for the kernel that was measured, which is measured again. */
+static int load_revisions(struct revisions *revisions, struct config *config, const char *kernel,
+			  struct progress *progress, struct error *err)
 {
-	struct pool pool = { 0 };
-	int result = 0;
+	CLEANUP(strvec_free) struct strvec words = { 0 };
+	CLEANUP(pool_free) struct pool pool = { 0 };
+	struct kernel_spec spec;
 
-	if (!load_stored_baseline(config, &pool)) {
-		strvec_push(words, args.baseline);
-	} else if (dict_get(&pool.env, ENV_SOURCE)) {
-		strvec_push(words, dict_get(&pool.env, ENV_SOURCE));
-		strbuf_addstr(identity, dict_get_or(&pool.env, ENV_IDENTITY, ""));
+	if (load_stored_baseline(config, &pool)) {
+		if (recall_kernel(config, &pool.env, args.baseline, &spec, progress, err))
+			return -1;
+		choice_apply(&args.choice, config, &spec);
+		revisions_append(revisions, args.baseline, &spec);
 	} else {
-		result = error_set(
-			err,
-			"the results of %s name no image to boot; give the kernel's image as --baseline",
-			args.baseline);
+		strvec_push(&words, args.baseline);
 	}
-	pool_free(&pool);
-	return result;
-}
-
-static int open_baseline(struct probing *probing, struct probe *probe, const char *kernel,
-			 struct error *err)
-{
-	const struct testbed *baseline = NULL;
-	struct strbuf identity = { 0 };
-	struct strvec words = { 0 };
-
-	if (push_baseline(&probing->config, &words, &identity, err))
-		return -1;
 	strvec_push(&words, kernel);
-	if (!revisions_from_list(&probing->revisions, &probing->config, &words, err))
-		baseline = probe_testbed(probe, GOOD_REVISION, err);
-	if (baseline && identity.length &&
-	    !text_equal(identity.data, dict_get(&baseline->kernel.env, ENV_IDENTITY))) {
-		error_set(err,
-			  "%s no longer holds the kernel stored as %s; give a copy of its image",
-			  words.items[0], args.baseline);
-		baseline = NULL;
-	}
-	strbuf_free(&identity);
-	strvec_free(&words);
-	return baseline ? 0 : -1;
+	return choice_revisions(&args.choice, config, &words, revisions, err);
 }
 
-static int print_verdict(const struct probe *probe, const struct change *change)
+static int print_verdict(const struct gauge *gauge, const struct change *change)
 {
-	struct strbuf text = { 0 };
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
 
-	bisect_format_change(probe, change, &text);
-	progress_clear(probe->progress);
-	printf("%s: %s: %s\n", verdict_name(change->verdict), probe->case_name, text.data);
-	strbuf_free(&text);
+	gauge_describe(gauge, GOOD_REVISION, KERNEL_REVISION, change, &text);
+	progress_clear(gauge->runner->progress);
+	printf("%s: %s: %s\n", verdict_name(change->verdict), gauge->runner->case_name, text.data);
 	if (change->verdict == VERDICT_INCONCLUSIVE)
 		return CHECK_SKIP;
 	return change->verdict == (args.faster ? VERDICT_FASTER : VERDICT_SLOWER) ? CHECK_BAD :
 										    CHECK_GOOD;
 }
 
-static int judge(struct probe *probe, struct evidence *evidence, struct error *err)
+static int judge(struct runner *runner, struct error *err)
 {
+	CLEANUP(gauge_close)
+	struct gauge gauge = { .runner = runner,
+			       .kind = GAUGE_CASE,
+			       .threshold_pct = args.threshold_pct };
 	struct question question = { GOOD_REVISION, KERNEL_REVISION, .effort = EFFORT_SETTLE };
+	struct measurements *measurements = &gauge.measurements;
 	struct change change;
 
-	if (evidence_visit(evidence, GOOD_REVISION, err) ||
-	    evidence_skipped(evidence, GOOD_REVISION))
+	gauge_open(&gauge, (size_t)args.max_runs);
+	if (measurements_visit(measurements, GOOD_REVISION, err) ||
+	    measurements_skipped(measurements, GOOD_REVISION))
 		return error_wrap(err, "cannot measure the baseline");
-	if (evidence_visit(evidence, KERNEL_REVISION, err))
+	if (measurements_visit(measurements, KERNEL_REVISION, err))
 		return -1;
-	if (evidence_skipped(evidence, KERNEL_REVISION)) {
-		progress_note(probe->progress, "skipping: %s", err->text);
+	if (measurements_skipped(measurements, KERNEL_REVISION)) {
+		progress_note(runner->progress, "skipping: %s", err->text);
 		return CHECK_SKIP;
 	}
-	question.threshold_pct = verdict_threshold_pct(&probe->criteria);
-	if (evidence_compare(evidence, &question, &change, err))
+	question.threshold_pct = gauge.quantity.threshold_pct;
+	if (measurements_compare(measurements, &question, &change, err))
 		return -1;
-	return print_verdict(probe, &change);
+	return print_verdict(&gauge, &change);
 }
 
-static int check(struct probing *probing, struct probe *probe, const char *kernel,
-		 struct error *err)
-{
-	struct evidence evidence = { &probe_ops, probe, &probe->criteria,
-				     (size_t)args.probing.max_runs };
-	char *reuse_dir;
-	int status = -1;
-
-	if (probing->cases.count != 1)
-		return error_set(err, "--case selects %zu cases; give one in full",
-				 probing->cases.count);
-	/* Each step of a git bisect is a new process, and need not boot the baseline again. */
-	reuse_dir = dir_cache("checks", err);
-	probe->reuse_dir = reuse_dir;
-	probe->case_name = probing->cases.items[0];
-	evidence_open(&evidence, 2);
-	if (reuse_dir && !open_baseline(probing, probe, kernel, err))
-		status = judge(probe, &evidence, err);
-	evidence_free(&evidence);
-	free(reuse_dir);
-	return status;
-}
-
+/*
+ * The runs go to the cache, where each step of a git bisect finds the baseline's. In the user's
+ * store, a kernel of the same release would take over the baseline's name.
+ */
 static int cmd_check(const struct strvec *operands, struct progress *progress, struct error *err)
 {
-	struct probing probing = { 0 };
-	struct probe probe;
-	int status = -1;
+	AUTO_FREE char *store = dir_cache(RUNNER_STORE, err);
+	CLEANUP(inputs_free) struct inputs inputs = { 0 };
+	CLEANUP(revisions_free) struct revisions revisions = { 0 };
+	struct runner runner = {
+		.revisions = &revisions,
+		.config = &inputs.config,
+		.choice = &args.choice,
+		.results_dir = store,
+		.progress = progress,
+	};
+	int status;
 
-	if (!args.baseline || !args.probing.selection.globs.count)
+	if (!args.baseline || !args.selection.globs.count)
 		return error_set(err, "check needs --case CASE and --baseline OLD");
-	if (!probing_open(&probing, &args.probing, &probe, progress, err))
-		status = check(&probing, &probe, operands->items[0], err);
-	probe_close(&probe, false);
-	probing_free(&probing);
+	if (!store ||
+	    inputs_load(&inputs, args.choice.config, &args.selection, &runner.workload, err))
+		return -1;
+	if (inputs.cases.count != 1)
+		return error_set(err, "--case selects %zu cases; give one in full",
+				 inputs.cases.count);
+	if (load_revisions(&revisions, &inputs.config, operands->items[0], progress, err))
+		return -1;
+	runner.case_name = inputs.cases.items[0];
+	status = judge(&runner, err);
+	runner_close(&runner, true);
 	return status;
 }
 

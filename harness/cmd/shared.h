@@ -14,6 +14,10 @@
 	OPT_PERCENT("threshold", pct, "the least change that counts (exact: 1; timed: 2)")
 #define OPT_EVENTS(specs) \
 	OPT_LIST("events", specs, "SPEC", "these events, in perf's syntax, or a set by its name")
+#define OPT_GIT(dir) OPT_TEXT("git", dir, "DIR", "the kernel's repository")
+#define OPT_MAX_RUNS(runs) \
+	OPT_INT("max-runs", runs, "timed runs of a kernel per question (default: 32)", \
+		MAX_RUNS_LEAST, 1000)
 
 /* For a command whose operands are not kernels. @choice points to a struct kernel_choice. */
 #define OPT_KERNEL(choice)                               \

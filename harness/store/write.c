@@ -4,9 +4,9 @@
 #include "common/io.h"
 #include "common/version.h"
 #include "harness/csv/writer.h"
+#include "harness/store/order.h"
 #include "harness/store/read.h"
 #include "harness/store/rows.h"
-#include "harness/store/stamp.h"
 #include "harness/util/file.h"
 
 #include <fcntl.h>
@@ -73,14 +73,15 @@ static void stamp_env(struct run *run, time_t now)
 	dict_setf(&run->env, ENV_LAST_ROW, "%s %u", last->name, last->round);
 }
 
-/* The time gives the order. The random part keeps writers apart, on any number of machines. */
-static char *make_id(const struct timespec *now)
+/* The stamp gives the order. The random part keeps writers apart, on any number of machines. */
+static char *make_id(const char *results_dir)
 {
+	AUTO_FREE char *stamp = store_new_stamp(results_dir);
 	uint32_t random = (uint32_t)getpid();
 
 	if (getrandom(&random, sizeof(random), 0) < 0)
 		random ^= (uint32_t)gethostid();
-	return xasprintf("%s-%08x", stamp_at(now).text, random);
+	return xasprintf("%s-%08x", stamp, random);
 }
 
 /* Writes the file and empties @text. */
@@ -123,11 +124,10 @@ static int sync_folder(const char *dir, struct error *err)
 	return result ? result : sync_path(dir, err);
 }
 
-static int publish(struct draft *draft, struct run *run, const struct timespec *now,
-		   struct error *err)
+static int publish(struct draft *draft, struct run *run, struct error *err)
 {
 	char *kernel_dir = store_kernel_dir(draft->results_dir, run->kernel);
-	char *id = make_id(now);
+	char *id = make_id(draft->results_dir);
 	char *path = path_join(kernel_dir, id);
 	int result = dir_make(kernel_dir, err);
 
@@ -148,20 +148,18 @@ int draft_commit(struct draft *draft, struct run *run, struct error *err)
 {
 	const char *dir = draft->folder.path;
 	struct strbuf text = { 0 };
-	struct timespec now;
 
 	if (!run->count)
 		return error_set(err, "the run of %s has no results to store", run->kernel);
-	clock_gettime(CLOCK_REALTIME, &now);
 	run_sort(run);
-	stamp_env(run, now.tv_sec);
+	stamp_env(run, time(NULL));
 	rows_format_results(run, &text);
 	if (write_text(dir, RESULTS_FILE, &text, err))
 		return -1;
 	rows_format_env(&run->env, &text);
 	if (write_text(dir, ENV_FILE, &text, err) || sync_folder(dir, err))
 		return -1;
-	return publish(draft, run, &now, err);
+	return publish(draft, run, err);
 }
 
 void draft_close(struct draft *draft)

@@ -33,6 +33,24 @@ int choice_check(const struct kernel_choice *choice, const struct kernel_spec *s
 			 choice->spec.kconfig ? "--kconfig" : "--make-args");
 }
 
+int choice_revisions(const struct kernel_choice *choice, struct config *config,
+		     const struct strvec *words, struct revisions *revisions, struct error *err)
+{
+	AUTO_FREE struct kernel_spec *specs = xcalloc(words->count, sizeof(*specs));
+
+	for (size_t i = 0; i < words->count; i++) {
+		if (config_resolve(config, words->items[i], &specs[i], err))
+			return -1;
+		if (!kernel_spec_has_source(&specs[i]))
+			return error_set(err,
+					 "\"%s\" is whichever kernel is running; give one to boot",
+					 words->items[i]);
+		choice_apply(choice, config, &specs[i]);
+		revisions_append(revisions, words->items[i], &specs[i]);
+	}
+	return choice_check(choice, specs, words->count, err);
+}
+
 int choice_testbed(const struct kernel_choice *choice, struct config *config, const char *word,
 		   struct progress *progress, struct testbed *testbed, struct error *err)
 {

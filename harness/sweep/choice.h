@@ -2,6 +2,7 @@
 #ifndef HARNESS_SWEEP_CHOICE_H
 #define HARNESS_SWEEP_CHOICE_H
 
+#include "harness/kernels/revisions.h"
 #include "harness/sweep/testbed.h"
 
 /* What the options say of every kernel of a command. It borrows its strings. */
@@ -25,6 +26,10 @@ void choice_apply(const struct kernel_choice *choice, struct config *config,
 /* Refuses options that would do nothing for any of these kernels. */
 int choice_check(const struct kernel_choice *choice, const struct kernel_spec *specs, size_t count,
 		 struct error *err);
+
+/* Appends the kernels that @words name, which must all be ones to boot. */
+int choice_revisions(const struct kernel_choice *choice, struct config *config,
+		     const struct strvec *words, struct revisions *revisions, struct error *err);
 
 /*
  * Fills @testbed for the kernel that @word names, as config_resolve() reads it, or with NULL for

@@ -3,9 +3,8 @@
 #include "common/env.h"
 #include "common/io.h"
 #include "common/shared.h"
-#include "harness/sweep/journal.h"
+#include "harness/sweep/resume.h"
 #include "harness/sweep/workers.h"
-#include "harness/util/file.h"
 #include "harness/util/interrupt.h"
 
 #include <stdlib.h>
@@ -27,7 +26,7 @@ struct sweep {
 	const struct sweep_request *request;
 	struct testbed *testbeds;
 	struct swept *outcomes; /* shared with the workers */
-	struct journal journal;
+	struct resume resume;
 	struct lanes local; /* timed on this machine: one lane, with nothing else running */
 	struct lanes exact; /* a lane each */
 	struct lanes hosts; /* a lane for each host */
@@ -92,7 +91,7 @@ static int visit_once(struct sweep *sweep, size_t index, struct error *err)
 	if (!outcome->runs && testbed_open(testbed, request->config, err))
 		return -1;
 	snprintf(outcome->name, sizeof(outcome->name), "%s", testbed_name(testbed));
-	workload.sweep_id = sweep->journal.id;
+	workload.sweep_id = sweep->resume.id;
 	workload.reused_before = request->fresh ? SIZE_MAX : outcome->runs;
 	result = testbed_measure(testbed, &workload, request->results_dir, &run, &reused, err);
 	if (!result) {
@@ -175,14 +174,13 @@ static void assign_lanes(struct sweep *sweep)
 	}
 }
 
-static void open_journal(struct sweep *sweep)
+static void open_resume(struct sweep *sweep)
 {
 	const struct sweep_request *request = sweep->request;
-	char *store = path_absolute(NULL, request->results_dir);
 	struct strbuf key = { 0 };
 	bool needed = false;
 
-	strbuf_addf(&key, "%s\n%d %d %d\n", store, request->runs, request->cpu, request->tune);
+	strbuf_addf(&key, "%d %d %d\n", request->runs, request->cpu, request->tune);
 	for (size_t i = 0; i < request->kernel_count; i++) {
 		const struct testbed *testbed = &sweep->testbeds[i];
 
@@ -192,9 +190,8 @@ static void open_journal(struct sweep *sweep)
 			  kernel_spec_has_source(&testbed->spec);
 	}
 	if (needed && !request->fresh)
-		journal_open(&sweep->journal, key.data);
+		resume_open(&sweep->resume, request->results_dir, key.data);
 	strbuf_free(&key);
-	free(store);
 }
 
 static void lanes_free(struct lanes *lanes)
@@ -240,11 +237,11 @@ int sweep_run(const struct sweep_request *request, struct swept *outcomes, struc
 		return -1;
 	sweep.testbeds = xcalloc(request->kernel_count, sizeof(*sweep.testbeds));
 	assign_lanes(&sweep);
-	open_journal(&sweep);
+	open_resume(&sweep);
 	result = run_lanes(&sweep.local, 1, err) ||
 		 run_lanes(&sweep.exact, (size_t)request->jobs, err) ||
 		 run_lanes(&sweep.hosts, SIZE_MAX, err);
-	journal_close(&sweep.journal, settle(&sweep, !result));
+	resume_close(&sweep.resume, settle(&sweep, !result));
 	memcpy(outcomes, sweep.outcomes, bytes);
 	shared_unmap(sweep.outcomes, bytes);
 	lanes_free(&sweep.local);

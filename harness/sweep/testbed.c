@@ -3,9 +3,9 @@
 #include "common/env.h"
 #include "common/io.h"
 #include "common/tune.h"
-#include "harness/store/stamp.h"
+#include "harness/store/order.h"
 #include "harness/sweep/collect.h"
-#include "harness/sweep/reuse.h"
+#include "harness/sweep/resume.h"
 #include "harness/util/file.h"
 #include "harness/util/hash.h"
 
@@ -253,12 +253,12 @@ int testbed_measure(const struct testbed *testbed, const struct workload *worklo
 	workload_plan(workload, exact, &plan);
 	result = describe(testbed, workload, &plan, &known, err);
 	if (!result && results_dir && (exact || dict_get(&known, ENV_SWEEP)))
-		found = reuse_find(results_dir, testbed_name(testbed), &known,
-				   workload->reused_before, run);
+		found = resume_find_run(results_dir, testbed_name(testbed), &known,
+					workload->reused_before, run);
 	if (!result && !found)
 		result = make_run(testbed, &plan, &known, results_dir, run, err);
 	if (found)
-		stamp_reuse(run->path);
+		result = store_mark_reused(run->path, err);
 	if (reused)
 		*reused = found;
 	plan_free(&plan);

@@ -73,8 +73,7 @@ static char *program_dir(void)
 	return path_parent(program);
 }
 
-/* Beside the program in a build folder, or under libexec once installed. */
-static char *find_microbench(const char *name)
+char *target_helper(const char *name)
 {
 	const char *override = getenv("PERFCOST_LIBEXEC");
 	char *dir = program_dir();
@@ -91,7 +90,7 @@ static char *find_microbench(const char *name)
 char *target_microbench(enum arch arch, struct error *err)
 {
 	char *name = xasprintf("microbench-%s", arch_name(arch));
-	char *path = find_microbench(name);
+	char *path = target_helper(name);
 
 	if (access(path, X_OK)) {
 		error_skip(

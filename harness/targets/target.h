@@ -55,6 +55,11 @@ int target_find(const char *name, const struct config *config, const struct targ
 /* Every process that may have made a visit calls this before it ends. */
 void target_release_all(void);
 
+/*
+ * Where our file @name should be: beside the program in a build folder, or under libexec once
+ * installed. The caller frees it.
+ */
+RETURNS_NONNULL char *target_helper(const char *name);
 /* The static microbench for @arch, found from this program's place. The caller frees it. */
 char *target_microbench(enum arch arch, struct error *err);
 

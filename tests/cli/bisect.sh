@@ -45,11 +45,14 @@ test_an_improvement_behind_a_damaged_image_is_a_range() {
 	two_levels
 	head -c 1000000 "$cheap" >'half an image'
 	cp "$dear" copy
-	expect 0 perfcost bisect --case $CASE --no-explain --format json "$dear" copy 'half an image' "$cheap"
+	expect 0 perfcost bisect --case $CASE --no-explain --format json --results store \
+		"$dear" copy 'half an image' "$cheap"
 	same "$(jq -c '.culprits | map([.id, .range, .new < .old])' out)" \
 		"[[null,[\"half an image\",\"$cheap\"],true]]"
 	has <(jq -r '.skipped[].reason' out) 'truncated'
 	same "$(jq .boots out)" 2
+	# Its runs are ordinary ones.
+	expect 1 perfcost compare --results store 6.1.0-5{2,3}-cloud-amd64
 }
 
 test_ends_that_do_not_differ_are_refused() {
@@ -118,12 +121,11 @@ test_bisect_resumes_after_kills_and_interrupts_at_random_moments() {
 	has logs '\(measured before\)'
 	expect 0 bisect_tree --good "$good" --bad main --format json
 	same "$(jq -r '.culprits[].id' out)" "$culprit"
-	same "$(ls cache/perfcost/bisects)" ''
+	same "$(find cache/perfcost/checks -name '.unfinished-*')" ''
 	# A kill leaves its folder until the next one is made in that place.
 	same "$(find tmp -name '.perfcost-tmp-*')" ''
 }
 
-# The notes hold the unit, the chosen case and the environment, which these options change.
 test_a_bisect_on_another_target_or_with_other_arguments_is_not_resumed() {
 	guest_kernel amd64
 	: >empty
@@ -148,6 +150,23 @@ test_the_case_is_chosen_again_when_an_end_was_rebuilt() {
 	expect 2 perfcost bisect --case '*able/sw/1/group' --no-explain good bad
 	has err 'resuming'
 	has err 'do not differ in any of 2 cases'
+}
+
+test_check_and_compare_agree_that_a_fall_in_running_pct_is_slower() {
+	local share=multiplex/hw/16/solo/share store=cache/perfcost/checks
+
+	guest_kernel amd64
+	export XDG_CACHE_HOME=$PWD/cache
+	printf 'kernel "%s" { image = "%s" append = "%s" }\n' old "$image" a=1 new "$image" a=2 >kernels.conf
+	expect 0 perfcost check --case $share --baseline old new
+	# Both commands read the one stored run, in which the event now has a counter far less.
+	printf 'case,unit,median\n%s,running_pct,10\n' $share >"$(echo $store/new/*/results.csv)"
+	expect 1 perfcost check --case $share --baseline old new
+	has out "^slower: $share: [0-9.]+ -> 10 running_pct"
+	expect 1 perfcost compare --results $store --format csv old new
+	same "$(field out $share verdict)" slower
+	expect 0 perfcost bisect --case $share --no-explain old new
+	has out "^perf_event: $share is slower"
 }
 
 test_a_range_that_cannot_be_bisected_is_explained() {

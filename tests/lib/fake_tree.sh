@@ -14,11 +14,11 @@ fake_tree() {
 		$(printf '\t')grep -v UNMET \$(KCONFIG_ALLCONFIG) >\$(O)/.config
 		olddefconfig:
 		$(printf '\t')echo CONFIG_FROM_DEFAULTS=y >>\$(O)/.config
-		bzImage:
+		bzImage vmlinux:
 		$(printf '\t')ls | xargs >>$PWD/builds
 		$(printf '\t')[ ! -e hook ] || O=\$(O) sh hook
 		$(printf '\t')mkdir -p \$(O)/arch/x86/boot
-		$(printf '\t')cp "\$\$(cat \$(lastword \$(sort \$(wildcard image*))))" \$(O)/arch/x86/boot/bzImage
+		$(printf '\t')cp "\$\$(cat \$(lastword \$(sort \$(wildcard image*))))" \$(O)/\$(subst bz,arch/x86/boot/bz,\$@)
 	END
 	: >builds
 	change image0 "$2" >/dev/null

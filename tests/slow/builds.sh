@@ -97,7 +97,7 @@ test_bisect_names_two_regressions_and_their_functions_though_it_is_killed() {
 	bisect=("$PERFCOST" bisect --case disable/sw/1/group --git "$repo" --good "$good" --bad HEAD
 		--format json)
 
-	rm -rf "$XDG_CACHE_HOME/perfcost/bisects"
+	rm -rf "$XDG_CACHE_HOME/perfcost/checks"
 	"${bisect[@]}" >/dev/null 2>first.log &
 	until grep -q '^step 2' first.log; do
 		kill -0 $! || fail "$(cat first.log)"

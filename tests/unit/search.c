@@ -1,4 +1,4 @@
-/* Drives the real search with simulated histories. */
+/* Drives the real search with simulated graphs of commits. */
 #include "tests/lib/unit.h"
 
 #include "common/rng.h"
@@ -13,15 +13,16 @@
 
 /* A revision's level is LEVEL plus the effect of itself and of each of its ancestors. */
 struct world {
-	struct history history;
+	struct ancestry ancestry;
 	double effects[REVISIONS_MAX];
 	bool broken[REVISIONS_MAX];
 	double noise;
 	double outlier_chance;
 	struct rng rng;
 	size_t builds;
-	struct criteria criteria;
-	struct evidence evidence;
+	struct quantity quantity;
+	unsigned int weights[REVISIONS_MAX];
+	struct measurements measurements;
 	struct search search;
 };
 
@@ -31,43 +32,44 @@ static struct world *new_world(uint64_t seed, double noise)
 
 	world->rng.state = seed;
 	world->noise = noise;
-	world->criteria = (struct criteria){ noise == 0, THRESHOLD_DEFAULT };
-	history_add_outside(&world->history);
+	world->quantity.exact = noise == 0;
+	world->quantity.threshold_pct = noise == 0 ? THRESHOLD_EXACT_PCT : THRESHOLD_TIMED_PCT;
+	ancestry_add_outside(&world->ancestry);
 	return world;
 }
 
 static void free_world(struct world *world)
 {
 	search_free(&world->search);
-	evidence_free(&world->evidence);
-	history_free(&world->history);
+	measurements_free(&world->measurements);
+	ancestry_free(&world->ancestry);
 	free(world);
 }
 
 static size_t commits(struct world *world, size_t parent, size_t count)
 {
 	while (count--)
-		parent = history_add(&world->history, &parent, 1);
+		parent = ancestry_add(&world->ancestry, &parent, 1);
 	return parent;
 }
 
 static size_t merge(struct world *world, size_t first, size_t second)
 {
-	return history_add(&world->history, (size_t[]){ first, second }, 2);
+	return ancestry_add(&world->ancestry, (size_t[]){ first, second }, 2);
 }
 
 /* A revision from before the good end: it lacks the effect of GOOD_REVISION. */
 static size_t old_base(struct world *world)
 {
-	return history_add_outside(&world->history);
+	return ancestry_add_outside(&world->ancestry);
 }
 
-static void mark_ancestors(const struct history *history, size_t revision, bool *seen)
+static void mark_ancestors(const struct ancestry *ancestry, size_t revision, bool *seen)
 {
 	seen[revision] = true;
 	for (size_t at = revision + 1; at--;) {
-		for (size_t i = 0; seen[at] && i < history->revisions[at].parent_count; i++)
-			seen[history->revisions[at].parents[i]] = true;
+		for (size_t i = 0; seen[at] && i < ancestry->nodes[at].parent_count; i++)
+			seen[ancestry->nodes[at].parents[i]] = true;
 	}
 }
 
@@ -76,7 +78,7 @@ static double true_level(const struct world *world, size_t revision)
 	bool seen[REVISIONS_MAX] = { 0 };
 	double level = LEVEL;
 
-	mark_ancestors(&world->history, revision, seen);
+	mark_ancestors(&world->ancestry, revision, seen);
 	for (size_t i = 0; i <= revision; i++)
 		level += seen[i] ? world->effects[i] : 0;
 	return level;
@@ -102,32 +104,48 @@ static int measure(void *context, size_t revision, size_t run, double *value, st
 	return 0;
 }
 
-static const struct finding *run_search(struct world *world)
+static struct change judge(void *context, const struct run_range *old, const struct run_range *new,
+			   const struct rules *rules)
 {
-	static const struct evidence_ops ops = { prepare, measure };
-	struct error err;
+	const struct world *world = context;
+	const struct criteria criteria = {
+		.exact = world->quantity.exact,
+		.threshold_pct = rules->threshold_pct,
+		.family = rules->family,
+		.noise = rules->noise,
+	};
 
-	history_divide(&world->history);
-	world->evidence = (struct evidence){ &ops, world, &world->criteria, MAX_RUNS_DEFAULT };
-	evidence_open(&world->evidence, world->history.count);
-	world->search = (struct search){ &world->history, &world->evidence };
-	assert_ok(search_run(&world->search, &err), err);
-	return world->search.findings;
+	return verdict_judge(old->values, old->count, new->values, new->count, &criteria);
 }
 
-static void assert_finding(const struct world *world, size_t index, enum finding_kind kind,
+static const struct culprit *run_search(struct world *world)
+{
+	static const struct measurement_ops ops = { prepare, measure, judge };
+	struct error err;
+
+	ancestry_divide(&world->ancestry);
+	world->measurements = (struct measurements){ &ops, world, &world->quantity,
+						     MAX_RUNS_DEFAULT, world->ancestry.count };
+	measurements_open(&world->measurements);
+	world->search = (struct search){ &world->ancestry, &world->measurements, world->weights };
+	assert_ok(search_ends(&world->search, &err), err);
+	assert_ok(search_between(&world->search, &err), err);
+	return world->search.culprits;
+}
+
+static void assert_culprit(const struct world *world, size_t index, enum culprit_kind kind,
 			   size_t revision)
 {
 	assert_true(index < world->search.count);
-	assert_int_equal(world->search.findings[index].kind, kind);
-	assert_int_equal(world->search.findings[index].new, revision);
+	assert_int_equal(world->search.culprits[index].kind, kind);
+	assert_int_equal(world->search.culprits[index].new, revision);
 }
 
-static bool suspects(const struct world *world, const struct finding *finding, size_t revision)
+static bool suspects(const struct world *world, const struct culprit *culprit, size_t revision)
 {
-	size_t place = world->history.revisions[revision].place;
+	size_t place = world->ancestry.nodes[revision].place;
 
-	return place - finding->suspects.first < finding->suspects.count;
+	return place - culprit->suspects.first < culprit->suspects.count;
 }
 
 struct score {
@@ -143,7 +161,7 @@ static struct score simulate(size_t trials, double step, double noise, double ou
 	for (size_t seed = 0; seed < trials; seed++) {
 		struct world *world = new_world(seed, noise);
 		size_t culprit = 1 + rng_below(&world->rng, commits(world, 0, 1000));
-		const struct finding *found;
+		const struct culprit *found;
 		bool right = false;
 		bool wrong = false;
 
@@ -151,14 +169,14 @@ static struct score simulate(size_t trials, double step, double noise, double ou
 		world->outlier_chance = outlier_chance;
 		found = run_search(world);
 		for (size_t i = 0; i < world->search.count; i++) {
-			right |= found[i].kind == FINDING_COMMIT &&
+			right |= found[i].kind == CULPRIT_COMMIT &&
 				 found[i].new == culprit &&step != 0;
-			wrong |= found[i].kind == FINDING_COMMIT &&
+			wrong |= found[i].kind == CULPRIT_COMMIT &&
 				 (found[i].new != culprit || step == 0);
 		}
 		score.right += right;
 		score.wrong += wrong;
-		score.runs += world->evidence.runs;
+		score.runs += world->measurements.runs;
 		free_world(world);
 	}
 	printf("step %g%%, noise %g%%, outliers %g%%: %zu right and %zu wrong of %zu, %zu runs each\n",
@@ -195,7 +213,7 @@ static void noisy_search_finds_two_steps(void **state)
 
 	for (uint64_t seed = 0; seed < 100; seed++) {
 		struct world *world = new_world(seed, 0.02);
-		const struct finding *found;
+		const struct culprit *found;
 
 		commits(world, 0, 1000);
 		world->effects[123] = 60;
@@ -214,12 +232,12 @@ static void undecided_search_gives_a_range_that_holds_the_culprit(void **state)
 
 	for (uint64_t seed = 0; seed < 200; seed++) {
 		struct world *world = new_world(seed, 0.06);
-		const struct finding *found;
+		const struct culprit *found;
 
 		commits(world, 0, 100);
 		world->effects[40] = 45;
 		found = run_search(world);
-		if (world->search.count == 1 && found->kind == FINDING_UNDECIDED) {
+		if (world->search.count == 1 && found->kind == CULPRIT_UNDECIDED) {
 			ranges++;
 			holding += suspects(world, found, 40);
 		}
@@ -240,20 +258,20 @@ static void one_exact_step_takes_log_n_plus_two_builds(void **state)
 			world->effects[culprit] = 10;
 			run_search(world);
 			assert_int_equal(world->search.count, 1);
-			assert_finding(world, 0, FINDING_COMMIT, culprit);
+			assert_culprit(world, 0, CULPRIT_COMMIT, culprit);
 			assert_true((double)world->builds <= ceil(log2((double)count)) + 2);
-			assert_int_equal(world->evidence.runs, world->builds);
+			assert_int_equal(world->measurements.runs, world->builds);
 			free_world(world);
 		}
 	}
 }
 
 /* Branches fork from anywhere, merge one another, and merge the mainline back in. */
-static void grow_random_history(struct world *world, size_t count)
+static void grow_random_graph(struct world *world, size_t count)
 {
 	size_t tips[6] = { 0 };
 
-	while (world->history.count < count) {
+	while (world->ancestry.count < count) {
 		size_t lane = rng_below(&world->rng, ARRAY_SIZE(tips));
 		size_t other = rng_below(&world->rng, ARRAY_SIZE(tips));
 
@@ -275,15 +293,15 @@ static void exact_search_finds_the_commit_in_any_graph(void **state)
 		struct world *world = new_world(seed, 0);
 		size_t culprit;
 
-		grow_random_history(world, 250);
+		grow_random_graph(world, 250);
 		do
 			culprit = 1 + rng_below(&world->rng, 249);
-		while (world->history.revisions[culprit].parent_count > 1);
+		while (world->ancestry.nodes[culprit].parent_count > 1);
 		world->effects[culprit] = 50;
 		run_search(world);
-		assert_int_equal(world->history.inside_count, world->history.count - 1);
+		assert_int_equal(world->ancestry.inside_count, world->ancestry.count - 1);
 		assert_int_equal(world->search.count, 1);
-		assert_finding(world, 0, FINDING_COMMIT, culprit);
+		assert_culprit(world, 0, CULPRIT_COMMIT, culprit);
 		builds += world->builds;
 		most = MAX(most, world->builds);
 		free_world(world);
@@ -297,7 +315,7 @@ static void exact_search_finds_the_commit_in_any_graph(void **state)
 static void every_step_is_reported_with_its_size(void **state)
 {
 	struct world *world = new_world(0, 0);
-	const struct finding *found;
+	const struct culprit *found;
 
 	commits(world, 0, 64);
 	world->effects[5] = 100;
@@ -306,9 +324,9 @@ static void every_step_is_reported_with_its_size(void **state)
 	world->effects[50] = -100;
 	found = run_search(world);
 	assert_int_equal(world->search.count, 3);
-	assert_finding(world, 0, FINDING_COMMIT, 5);
-	assert_finding(world, 1, FINDING_COMMIT, 20);
-	assert_finding(world, 2, FINDING_COMMIT, 50);
+	assert_culprit(world, 0, CULPRIT_COMMIT, 5);
+	assert_culprit(world, 1, CULPRIT_COMMIT, 20);
+	assert_culprit(world, 2, CULPRIT_COMMIT, 50);
 	assert_true(found[2].change.old == 1203 && found[2].change.new == 1103);
 	free_world(world);
 }
@@ -336,32 +354,32 @@ static struct world *creeping_world(uint64_t seed, double noise)
 	return world;
 }
 
-static void slow_creep_is_one_finding_for_the_whole_range(void **state)
+static void slow_creep_is_one_culprit_for_the_whole_range(void **state)
 {
 	struct world *world = creeping_world(0, 0);
 
 	assert_int_equal(world->search.count, 1);
-	assert_finding(world, 0, FINDING_CREEP, 100);
-	assert_int_equal(world->search.findings->suspects.count, 100);
+	assert_culprit(world, 0, CULPRIT_CREEP, 100);
+	assert_int_equal(world->search.culprits->suspects.count, 100);
 	free_world(world);
 }
 
 static void noisy_creep_blames_no_commit(void **state)
 {
-	size_t kinds[FINDING_CREEP + 1] = { 0 };
+	size_t kinds[CULPRIT_CREEP + 1] = { 0 };
 
 	for (uint64_t seed = 0; seed < 20; seed++) {
 		struct world *world = creeping_world(seed, 0.01);
 
 		for (size_t i = 0; i < world->search.count; i++)
-			kinds[world->search.findings[i].kind]++;
+			kinds[world->search.culprits[i].kind]++;
 		free_world(world);
 	}
-	printf("20 noisy creeps: %zu creep and %zu undecided findings\n", kinds[FINDING_CREEP],
-	       kinds[FINDING_UNDECIDED]);
-	assert_int_equal(kinds[FINDING_COMMIT], 0);
-	assert_true(kinds[FINDING_CREEP] >= 20);
-	assert_true(kinds[FINDING_UNDECIDED] <= 10);
+	printf("20 noisy creeps: %zu creep and %zu undecided results\n", kinds[CULPRIT_CREEP],
+	       kinds[CULPRIT_UNDECIDED]);
+	assert_int_equal(kinds[CULPRIT_COMMIT], 0);
+	assert_true(kinds[CULPRIT_CREEP] >= 20);
+	assert_true(kinds[CULPRIT_UNDECIDED] <= 10);
 }
 
 static void skips_give_the_narrowest_range_and_never_a_guess(void **state)
@@ -371,7 +389,7 @@ static void skips_give_the_narrowest_range_and_never_a_guess(void **state)
 		size_t culprit = 1 + rng_below(&world->rng, commits(world, 0, 60));
 		size_t first = 1 + rng_below(&world->rng, 59);
 		size_t last = first + rng_below(&world->rng, 60 - first);
-		const struct finding *found;
+		const struct culprit *found;
 
 		for (size_t i = first; i <= last; i++)
 			world->broken[i] = true;
@@ -379,9 +397,9 @@ static void skips_give_the_narrowest_range_and_never_a_guess(void **state)
 		found = run_search(world);
 		assert_int_equal(world->search.count, 1);
 		if (culprit < first || culprit > last + 1) {
-			assert_finding(world, 0, FINDING_COMMIT, culprit);
+			assert_culprit(world, 0, CULPRIT_COMMIT, culprit);
 		} else {
-			assert_finding(world, 0, FINDING_HIDDEN, last + 1);
+			assert_culprit(world, 0, CULPRIT_HIDDEN, last + 1);
 			assert_int_equal(found->old, first - 1);
 		}
 		assert_true(world->builds <= 24);
@@ -394,15 +412,15 @@ static void skips_in_any_graph_never_blame_the_wrong_commit(void **state)
 	for (uint64_t seed = 0; seed < 500; seed++) {
 		struct world *world = new_world(seed, 0);
 		size_t culprit = 1 + rng_below(&world->rng, 99);
-		const struct finding *found;
+		const struct culprit *found;
 
-		grow_random_history(world, 100);
+		grow_random_graph(world, 100);
 		for (size_t i = 1; i < 100; i++)
 			world->broken[i] = !rng_below(&world->rng, 4);
 		world->effects[culprit] = 50;
 		found = run_search(world);
 		assert_int_equal(world->search.count, 1);
-		if (found->kind == FINDING_HIDDEN)
+		if (found->kind == CULPRIT_HIDDEN)
 			assert_true(suspects(world, found, culprit));
 		else
 			assert_int_equal(found->new, culprit);
@@ -427,7 +445,7 @@ static void old_merge_base_with_a_third_level_does_not_mislead(void **state)
 		world->effects[culprit] = 20;
 		assert_int_equal(run_search(world)->merge, merged);
 		assert_int_equal(world->search.count, 1);
-		assert_finding(world, 0, FINDING_COMMIT, culprit);
+		assert_culprit(world, 0, CULPRIT_COMMIT, culprit);
 		free_world(world);
 	}
 }
@@ -442,7 +460,7 @@ static void merge_is_blamed_only_if_its_branch_is_innocent(void **state)
 	world->effects[merged] = 20;
 	run_search(world);
 	assert_int_equal(world->search.count, 1);
-	assert_finding(world, 0, FINDING_MERGE, merged);
+	assert_culprit(world, 0, CULPRIT_MERGE, merged);
 	free_world(world);
 }
 
@@ -461,32 +479,140 @@ static void small_step_on_a_branch_does_not_excuse_the_rest_of_a_merge(void **st
 		world->broken[tip] = hidden;
 		run_search(world);
 		assert_int_equal(world->search.count, 2);
-		assert_finding(world, 0, FINDING_COMMIT, tip - 5);
-		assert_finding(world, 1, hidden ? FINDING_HIDDEN : FINDING_MERGE, merged);
-		assert_true(suspects(world, &world->search.findings[1], culprit));
+		assert_culprit(world, 0, CULPRIT_COMMIT, tip - 5);
+		assert_culprit(world, 1, hidden ? CULPRIT_HIDDEN : CULPRIT_MERGE, merged);
+		assert_true(suspects(world, &world->search.culprits[1], culprit));
 		free_world(world);
 	}
 }
 
+static void assert_all_steps_named(uint64_t seed, bool hinted)
+{
+	struct world *world = new_world(seed, 0);
+	bool named[REVISIONS_MAX] = { 0 };
+
+	grow_random_graph(world, 100);
+	for (size_t i = 1; i < 100; i++) {
+		if (world->ancestry.nodes[i].parent_count == 1 &&
+		    (i == 1 || !rng_below(&world->rng, 30)))
+			world->effects[i] = 30 + (double)rng_below(&world->rng, 100);
+	}
+	for (size_t i = 1; i < 100 && hinted; i++)
+		world->weights[i] = !rng_below(&world->rng, world->effects[i] > 0 ? 2 : 20);
+	run_search(world);
+	for (size_t i = 0; i < world->search.count; i++)
+		named[world->search.culprits[i].new] = true;
+	for (size_t i = 1; i < world->ancestry.count; i++)
+		assert_int_equal(named[i], world->effects[i] > 0);
+	free_world(world);
+}
+
 static void several_steps_in_any_graph_are_all_named_and_no_merge_is(void **state)
 {
-	for (uint64_t seed = 0; seed < 500; seed++) {
-		struct world *world = new_world(seed, 0);
-		bool named[REVISIONS_MAX] = { 0 };
+	for (uint64_t seed = 0; seed < 500; seed++)
+		assert_all_steps_named(seed, false);
+}
 
-		grow_random_history(world, 100);
-		for (size_t i = 1; i < 100; i++) {
-			if (world->history.revisions[i].parent_count == 1 &&
-			    (i == 1 || !rng_below(&world->rng, 30)))
-				world->effects[i] = 30 + (double)rng_below(&world->rng, 100);
-		}
-		run_search(world);
-		for (size_t i = 0; i < world->search.count; i++)
-			named[world->search.findings[i].new] = true;
-		for (size_t i = 1; i < world->history.count; i++)
-			assert_int_equal(named[i], world->effects[i] > 0);
-		free_world(world);
+/* In each of these, a merge on a branch has by chance the two levels of the branch's own merge. */
+static void levels_that_are_equal_by_chance_hide_no_step(void **state)
+{
+	static const uint64_t seeds[] = { 3265, 5504, 5676, 7389, 11622, 14891 };
+
+	for (size_t i = 0; i < ARRAY_SIZE(seeds); i++)
+		assert_all_steps_named(seeds[i], false);
+}
+
+static void a_hint_at_some_of_several_steps_hides_none(void **state)
+{
+	for (uint64_t seed = 0; seed < 500; seed++)
+		assert_all_steps_named(seed, true);
+}
+
+enum hint {
+	HINT_NONE,
+	HINT_RIGHT,
+	HINT_WRONG,
+};
+
+static size_t any_plain_commit(struct world *world)
+{
+	for (;;) {
+		size_t at = 1 + rng_below(&world->rng, world->ancestry.count - 1);
+
+		if (world->ancestry.nodes[at].parent_count == 1 && !world->weights[at] &&
+		    !world->effects[at])
+			return at;
 	}
+}
+
+/* One step among 1,000 commits with nested merges, and a hint at 8. Gives the builds. */
+static size_t search_with_hint(uint64_t seed, double noise, enum hint hint, struct score *score)
+{
+	struct world *world = new_world(seed, noise);
+	size_t culprit;
+	size_t builds;
+
+	grow_random_graph(world, 1000);
+	culprit = any_plain_commit(world);
+	world->effects[culprit] = 50;
+	world->weights[culprit] = hint == HINT_RIGHT;
+	for (int i = hint == HINT_RIGHT; i < 8 && hint != HINT_NONE; i++)
+		world->weights[any_plain_commit(world)] = 1;
+	run_search(world);
+	for (size_t i = 0; i < world->search.count; i++) {
+		const struct culprit *found = &world->search.culprits[i];
+
+		score->right += found->kind == CULPRIT_COMMIT && found->new == culprit;
+		score->wrong += found->kind == CULPRIT_COMMIT && found->new != culprit;
+	}
+	builds = world->builds;
+	free_world(world);
+	return builds;
+}
+
+static void a_right_hint_saves_builds_and_a_wrong_one_costs_few(void **state)
+{
+	const size_t trials = 200;
+	size_t total[HINT_WRONG + 1] = { 0 };
+	size_t most[HINT_WRONG + 1] = { 0 };
+	struct score score = { 0 };
+	size_t within_4 = 0;
+
+	for (uint64_t seed = 0; seed < trials; seed++) {
+		size_t builds[HINT_WRONG + 1];
+
+		for (enum hint hint = HINT_NONE; hint <= HINT_WRONG; hint++) {
+			builds[hint] = search_with_hint(seed, 0, hint, &score);
+			total[hint] += builds[hint];
+			most[hint] = MAX(most[hint], builds[hint]);
+		}
+		within_4 += builds[HINT_WRONG] <= builds[HINT_NONE] + 4;
+	}
+	for (enum hint hint = HINT_NONE; hint <= HINT_WRONG; hint++)
+		printf("%s hint: %.1f builds on average, %zu at most\n",
+		       (const char *[]){ "no", "right", "wrong" }[hint],
+		       (double)total[hint] / (double)trials, most[hint]);
+	printf("%zu of %zu wrong hints took at most 4 more\n", within_4, trials);
+	assert_int_equal(score.right, 3 * trials);
+	assert_int_equal(score.wrong, 0);
+	assert_true(most[HINT_RIGHT] <= 7);
+	assert_true(most[HINT_WRONG] <= most[HINT_NONE] + 4);
+	assert_true(within_4 >= trials * 95 / 100);
+}
+
+static void hints_give_no_more_wrong_answers_under_noise(void **state)
+{
+	struct score scores[HINT_WRONG + 1] = { 0 };
+
+	for (enum hint hint = HINT_NONE; hint <= HINT_WRONG; hint++) {
+		for (uint64_t seed = 0; seed < 100; seed++)
+			search_with_hint(seed, 0.02, hint, &scores[hint]);
+		printf("noise 2%%, %s hint: %zu right and %zu wrong of 100\n",
+		       (const char *[]){ "no", "right", "wrong" }[hint], scores[hint].right,
+		       scores[hint].wrong);
+		assert_true(scores[hint].wrong <= scores[HINT_NONE].wrong);
+	}
+	assert_true(scores[HINT_RIGHT].right >= scores[HINT_NONE].right);
 }
 
 static void good_end_may_be_a_second_parent(void **state)
@@ -500,7 +626,7 @@ static void good_end_may_be_a_second_parent(void **state)
 	world->effects[base + 2] = 30;
 	run_search(world);
 	assert_int_equal(world->search.count, 1);
-	assert_finding(world, 0, FINDING_COMMIT, base + 2);
+	assert_culprit(world, 0, CULPRIT_COMMIT, base + 2);
 	free_world(world);
 }
 
@@ -511,13 +637,13 @@ static void every_branch_of_an_octopus_is_searched(void **state)
 
 	for (size_t i = 0; i < 3; i++)
 		parents[i] = commits(world, 0, 4);
-	history_add(&world->history, parents, 3);
+	ancestry_add(&world->ancestry, parents, 3);
 	world->effects[6] = 30;
 	world->effects[11] = 40;
 	run_search(world);
 	assert_int_equal(world->search.count, 2);
-	assert_finding(world, 0, FINDING_COMMIT, 6);
-	assert_finding(world, 1, FINDING_COMMIT, 11);
+	assert_culprit(world, 0, CULPRIT_COMMIT, 6);
+	assert_culprit(world, 1, CULPRIT_COMMIT, 11);
 	free_world(world);
 }
 
@@ -533,7 +659,7 @@ int main(void)
 		cmocka_unit_test(exact_search_finds_the_commit_in_any_graph),
 		cmocka_unit_test(every_step_is_reported_with_its_size),
 		cmocka_unit_test(ends_that_agree_cost_two_builds),
-		cmocka_unit_test(slow_creep_is_one_finding_for_the_whole_range),
+		cmocka_unit_test(slow_creep_is_one_culprit_for_the_whole_range),
 		cmocka_unit_test(noisy_creep_blames_no_commit),
 		cmocka_unit_test(skips_give_the_narrowest_range_and_never_a_guess),
 		cmocka_unit_test(skips_in_any_graph_never_blame_the_wrong_commit),
@@ -541,6 +667,10 @@ int main(void)
 		cmocka_unit_test(merge_is_blamed_only_if_its_branch_is_innocent),
 		cmocka_unit_test(small_step_on_a_branch_does_not_excuse_the_rest_of_a_merge),
 		cmocka_unit_test(several_steps_in_any_graph_are_all_named_and_no_merge_is),
+		cmocka_unit_test(levels_that_are_equal_by_chance_hide_no_step),
+		cmocka_unit_test(a_hint_at_some_of_several_steps_hides_none),
+		cmocka_unit_test(a_right_hint_saves_builds_and_a_wrong_one_costs_few),
+		cmocka_unit_test(hints_give_no_more_wrong_answers_under_noise),
 		cmocka_unit_test(good_end_may_be_a_second_parent),
 		cmocka_unit_test(every_branch_of_an_octopus_is_searched),
 	};

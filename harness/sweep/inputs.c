@@ -1,0 +1,21 @@
+#include "harness/sweep/inputs.h"
+
+int inputs_load(struct inputs *inputs, const char *config_path, const struct selection *selection,
+		struct workload *workload, struct error *err)
+{
+	if (config_load(&inputs->config, config_path, err) ||
+	    select_event_sets(selection, &inputs->config, &inputs->event_sets, err) ||
+	    select_cases(selection, &inputs->event_sets, &inputs->cases, err))
+		return -1;
+	workload->cases = &inputs->cases;
+	workload->event_sets = &inputs->event_sets;
+	workload->quick = selection->quick;
+	return 0;
+}
+
+void inputs_free(struct inputs *inputs)
+{
+	strvec_free(&inputs->cases);
+	dict_free(&inputs->event_sets);
+	config_free(&inputs->config);
+}

@@ -1,0 +1,20 @@
+/* What a command that measures loads first: kernels.conf, and the cases that were selected. */
+#ifndef HARNESS_SWEEP_INPUTS_H
+#define HARNESS_SWEEP_INPUTS_H
+
+#include "harness/sweep/select.h"
+#include "harness/sweep/workload.h"
+
+/* Starts zeroed; owns everything in it. */
+struct inputs {
+	struct config config;
+	struct dict event_sets;
+	struct strvec cases;
+};
+
+/* Points @workload at the cases. The caller frees @inputs, after a failure too. */
+int inputs_load(struct inputs *inputs, const char *config_path, const struct selection *selection,
+		struct workload *workload, struct error *err);
+void inputs_free(struct inputs *inputs);
+
+#endif
