@@ -2,11 +2,13 @@
 
 #include "common/env.h"
 #include "common/io.h"
+#include "common/text.h"
 #include "harness/kernels/cache.h"
 #include "harness/kernels/git.h"
 #include "harness/kernels/kbuild.h"
 #include "harness/kernels/load.h"
 #include "harness/util/file.h"
+#include "harness/util/scratch.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +21,11 @@
 
 struct build {
 	const char *repo;
-	struct commit commit;
+	struct commit commit; /* for the working tree, its HEAD */
+	struct scratch snapshot; /* open for the working tree */
+	char *changed_tree; /* the working tree's ID, if it differs from HEAD's */
+	char *label;
+	bool for_host;
 	struct kbuild kbuild;
 	char *home; /* the repository's folder in the cache: src/, index, out-HASH/ and logs/ */
 	struct progress *progress;
@@ -45,13 +51,19 @@ static void mark_done(const char *dir)
 	free(path);
 }
 
+static const char *tree_of(const struct build *build)
+{
+	return build->changed_tree ?: build->commit.tree;
+}
+
 static int check_out(const struct build *build, struct error *err)
 {
 	bool was_busy;
 
-	progress_status(build->progress, "checking out %.12s", build->commit.id);
+	progress_status(build->progress, "checking out %s", build->label);
 	if (mark_busy(build->home, &was_busy, err) ||
-	    git_export(build->repo, build->commit.id, build->home, was_busy, err))
+	    git_export(build->repo, tree_of(build), build->snapshot.path, build->home, was_busy,
+		       err))
 		return -1;
 	mark_done(build->home);
 	return 0;
@@ -59,15 +71,22 @@ static int check_out(const struct build *build, struct error *err)
 
 static int compile(const struct build *build, const char *out, struct error *err)
 {
-	char *src = path_join(build->home, "src");
-	char *logs = path_join(build->home, "logs");
-	char *label = xstrndup(build->commit.id, GIT_SHORT_ID);
-	char *log_path = xasprintf("%s/%s-%.8s.log", logs, label, build->kbuild.identity.hex);
-	const struct kbuild_job job = { src, out, log_path, label, build->progress };
+	AUTO_FREE char *src = path_join(build->home, "src");
+	AUTO_FREE char *logs = path_join(build->home, "logs");
+	AUTO_FREE char *log_path =
+		xasprintf("%s/%s-%.8s.log", logs, build->label, build->kbuild.identity.hex);
+	const struct kbuild_job job = {
+		.src = src,
+		.out = out,
+		.log_path = log_path,
+		.label = build->label,
+		.for_host = build->for_host,
+		.progress = build->progress,
+	};
 	bool was_busy = false;
 	int result;
 
-	progress_note(build->progress, "building %s%s", label,
+	progress_note(build->progress, "building %s%s", build->label,
 		      dir_exists(out) ? "" : " (the first build takes minutes)");
 	result = dir_make(logs, err) ? -1 : mark_busy(out, &was_busy, err);
 	if (was_busy)
@@ -78,42 +97,36 @@ static int compile(const struct build *build, const char *out, struct error *err
 		mark_done(out);
 	if (!result)
 		unlink(log_path);
-	free(log_path);
-	free(label);
-	free(logs);
-	free(src);
 	return result;
+}
+
+static int keep_product(const struct build *build, const char *out, const char *built,
+			const char *entry, const char *kept, struct error *err)
+{
+	AUTO_FREE char *from = path_join(out, built);
+	AUTO_FREE char *to = path_join(entry, kept);
+
+	if (!file_exists(from))
+		return error_as(err, ERROR_BAD_KERNEL,
+				"the build of %s made no %s; is %s a Linux tree?", build->label,
+				built, build->repo);
+	return file_copy(from, to, err);
 }
 
 /* The next build overwrites the output folder, so what a kernel needs is copied out. */
 static int keep_products(const struct build *build, const char *out, const char *entry,
 			 struct error *err)
 {
-	const struct {
-		const char *built;
-		const char *kept;
-		bool needed;
-	} products[] = {
-		{ load_boot_image(build->kbuild.arch), "image", true },
-		{ "vmlinux", "vmlinux" },
-		{ ".config", "config" },
-	};
-	int result = 0;
+	AUTO_FREE char *config = cache_file(out, ".config");
+	AUTO_FREE char *vmlinux = cache_file(out, "vmlinux");
 
-	for (size_t i = 0; i < ARRAY_SIZE(products) && !result; i++) {
-		char *from = path_join(out, products[i].built);
-		char *to = path_join(entry, products[i].kept);
-
-		if (file_exists(from))
-			result = file_copy(from, to, err);
-		else if (products[i].needed)
-			result = error_as(err, ERROR_BAD_KERNEL,
-					  "the build of %.12s made no %s; is %s a Linux tree?",
-					  build->commit.id, products[i].built, build->repo);
-		free(from);
-		free(to);
-	}
-	return result;
+	if (build->for_host &&
+	    keep_product(build, out, load_boot_image(build->kbuild.arch), entry, "image", err))
+		return -1;
+	if ((vmlinux || !build->for_host) &&
+	    keep_product(build, out, "vmlinux", entry, "vmlinux", err))
+		return -1;
+	return config ? keep_product(build, out, ".config", entry, "config", err) : 0;
 }
 
 static int lock_home(const struct build *build, struct error *err)
@@ -192,7 +205,6 @@ static int describe_commit(struct dict *env, struct build *build, struct error *
 	char *depth = entry ? io_read_setting("%s/depth", entry) : NULL;
 	int result = entry ? 0 : -1;
 
-	dict_set(env, ENV_GIT, build->repo);
 	dict_set(env, ENV_COMMIT, build->commit.id);
 	dict_set(env, ENV_COMMIT_SUBJECT, build->commit.subject);
 	if (depth)
@@ -206,40 +218,85 @@ static int describe_commit(struct dict *env, struct build *build, struct error *
 static int load_entry(struct kernel *kernel, const struct kernel_spec *spec,
 		      const struct build *build, const char *entry, struct error *err)
 {
-	char *image = path_join(entry, "image");
-	int result = load_path(kernel, image, build->progress, err);
+	AUTO_FREE char *image = cache_file(entry, "image");
+	AUTO_FREE char *vmlinux = path_join(entry, "vmlinux");
 
-	free(kernel->vmlinux);
-	kernel->vmlinux = cache_file(entry, "vmlinux");
+	if (load_path(kernel, image ?: vmlinux, build->progress, err))
+		return -1;
+	if (image) {
+		free(kernel->vmlinux);
+		kernel->vmlinux = cache_file(entry, "vmlinux");
+	}
 	load_note_config(kernel, entry, "config");
 	/* The short form has no room for these, and would find another kernel. */
-	if (spec->kconfig || spec->make_args || build->kbuild.arch != ARCH_HOST)
-		dict_set(&kernel->env, ENV_SOURCE, image);
+	if (spec->kconfig || spec->make_args || build->kbuild.arch != ARCH_HOST ||
+	    build->changed_tree)
+		dict_set(&kernel->env, ENV_SOURCE, image ?: vmlinux);
 	else
 		dict_setf(&kernel->env, ENV_SOURCE, "git:%s@%.12s", build->repo, build->commit.id);
-	free(image);
-	return result;
+	return 0;
+}
+
+static int find_source(struct build *build, const char *rev, struct error *err)
+{
+	bool worktree = text_equal(rev, GIT_WORKTREE);
+
+	if (git_find_commit(build->repo, rev && !worktree ? rev : "HEAD", &build->commit, err))
+		return -1;
+	if (worktree) {
+		AUTO_FREE char *tree = NULL;
+
+		if (!scratch_open(&build->snapshot, NULL, err))
+			tree = git_snapshot(build->repo, build->snapshot.path, err);
+		if (!tree)
+			return -1;
+		if (strcmp(tree, build->commit.tree))
+			build->changed_tree = xstrdup(tree);
+	}
+	build->label =
+		xstrndup(build->changed_tree ? GIT_WORKTREE : build->commit.id, GIT_SHORT_ID);
+	return 0;
+}
+
+/* A build for a host has a boot image as well, and serves a guest too. */
+static char *get_entry(struct build *build, struct error *err)
+{
+	AUTO_FREE char *whole = xasprintf("%s-%.16s", tree_of(build), build->kbuild.identity.hex);
+	AUTO_FREE char *bare = xasprintf("%s-vmlinux", whole);
+
+	if (build->for_host)
+		return cache_get("built", whole, fill_build, build, err);
+	return cache_find("built", whole) ?: cache_get("built", bare, fill_build, build, err);
+}
+
+static void build_free(struct build *build)
+{
+	free(build->home);
+	free(build->label);
+	free(build->changed_tree);
+	scratch_close(&build->snapshot);
+	kbuild_free(&build->kbuild);
+	git_commit_free(&build->commit);
 }
 
 int build_prepare(struct kernel *kernel, const struct kernel_spec *spec, enum arch arch,
 		  struct progress *progress, struct error *err)
 {
-	struct build build = { .repo = spec->git, .progress = progress };
-	char *entry = NULL;
-	int result = -1;
+	CLEANUP(build_free)
+	struct build build = {
+		.repo = spec->git,
+		.for_host = kernel_spec_is_for_host(spec),
+		.progress = progress,
+	};
+	AUTO_FREE char *entry = NULL;
 
-	if (!git_find_commit(spec->git, spec->rev ? spec->rev : "HEAD", &build.commit, err) &&
-	    !kbuild_open(&build.kbuild, arch, spec->kconfig, spec->make_args, err)) {
-		char *key = xasprintf("%s-%.16s", build.commit.tree, build.kbuild.identity.hex);
-
-		entry = cache_get("built", key, fill_build, &build, err);
-		free(key);
-	}
-	if (entry && !load_entry(kernel, spec, &build, entry, err))
-		result = describe_commit(&kernel->env, &build, err);
-	free(entry);
-	free(build.home);
-	kbuild_free(&build.kbuild);
-	git_commit_free(&build.commit);
-	return result;
+	if (find_source(&build, spec->rev, err) ||
+	    kbuild_open(&build.kbuild, arch, spec->kconfig, spec->make_args, err))
+		return -1;
+	entry = get_entry(&build, err);
+	if (!entry || load_entry(kernel, spec, &build, entry, err))
+		return -1;
+	dict_set(&kernel->env, ENV_GIT, build.repo);
+	/* With changes it is no commit, and its runs must not pass for those of HEAD. */
+	return build.changed_tree ? 0 : describe_commit(&kernel->env, &build, err);
 }

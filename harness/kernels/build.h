@@ -1,4 +1,4 @@
-/* A kernel from a git revision, built in the cache. */
+/* A kernel from a git revision or a working tree, built in the cache. */
 #ifndef HARNESS_KERNELS_BUILD_H
 #define HARNESS_KERNELS_BUILD_H
 

@@ -13,6 +13,9 @@ char *cache_find(const char *area, const char *key);
 char *cache_get(const char *area, const char *key, cache_fill_fn *fill, void *context,
 		struct error *err);
 
+/* Fails if @path, which the user has named, is a damaged file of some entry. */
+int cache_check_file(const char *path, struct error *err);
+
 /* The path of @name in @dir if there is such a file, or NULL. The caller frees it. */
 char *cache_file(const char *dir, const char *name);
 /* Seconds since @path was last changed; infinite if it is missing. */

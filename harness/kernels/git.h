@@ -7,6 +7,9 @@
 /* The digits of a hash that the kernel cites. */
 #define GIT_SHORT_ID 12
 
+/* In place of a revision: the checkout as it is now. */
+#define GIT_WORKTREE "worktree"
+
 /* Starts zeroed; owns its strings. */
 struct commit {
 	char *id; /* in full */
@@ -23,10 +26,18 @@ int git_find_commit(const char *repo, const char *rev, struct commit *commit, st
 void git_commit_free(struct commit *commit);
 
 /*
- * Makes @dir/src hold the files of the commit @id, touching only those that differ. The index is
- * in @dir too, so the repository does not know of this work tree. The caller keeps others out of
- * @dir, and sets @recover if the last call may have been cut short.
+ * Gives the ID of a tree of the checkout as it is now, with its new files unless git ignores them,
+ * or NULL. The objects that the repository lacks go into the empty folder @dir.
  */
-int git_export(const char *repo, const char *id, const char *dir, bool recover, struct error *err);
+char *git_snapshot(const char *repo, const char *dir, struct error *err);
+
+/*
+ * Makes @dir/src hold the files of @tree, touching only those that differ. @snapshot is the folder
+ * that git_snapshot() filled, or NULL. The index is in @dir too, so the repository does not know
+ * of this work tree. The caller keeps others out of @dir, and sets @recover if the last call may
+ * have been cut short.
+ */
+int git_export(const char *repo, const char *tree, const char *snapshot, const char *dir,
+	       bool recover, struct error *err);
 
 #endif

@@ -248,21 +248,37 @@ static int make(struct session *session, const char *goal, const char *setting, 
 	return result;
 }
 
-static void warn_of_unmet(const struct session *session, const char *dot_config)
+static int check_config(const struct session *session, const char *dot_config, struct error *err)
 {
-	struct strbuf outcome = { 0 };
-	struct strbuf unmet = { 0 };
+	const struct kbuild *kbuild = session->kbuild;
+	const struct kbuild_job *job = session->job;
+	CLEANUP(strbuf_free) struct strbuf outcome = { 0 };
+	CLEANUP(strbuf_free) struct strbuf lacking = { 0 };
+	CLEANUP(strbuf_free) struct strbuf unmet = { 0 };
 	struct error ignored;
 
-	if (!io_read_file(dot_config, &outcome, CONFIG_MAX_BYTES, &ignored))
-		kconfig_list_unmet(&session->kbuild->kconfig, strbuf_text(&outcome), &unmet);
+	if (io_read_file(dot_config, &outcome, CONFIG_MAX_BYTES, &ignored))
+		return 0;
+	kconfig_list_unmet(&kbuild->kconfig, strbuf_text(&outcome), &unmet);
 	if (unmet.length)
 		progress_note(
-			session->job->progress,
+			job->progress,
 			"warning: %s does not take%s from the kconfig; add what it depends on",
-			session->job->label, unmet.data);
-	strbuf_free(&outcome);
-	strbuf_free(&unmet);
+			job->label, unmet.data);
+	if (!job->for_host)
+		kconfig_list_lacking(kbuild->arch, strbuf_text(&outcome), &lacking);
+	if (!lacking.length)
+		return 0;
+	if (!kbuild->kconfig.path)
+		return error_as(err, ERROR_BAD_KERNEL,
+				"%s could not run perfcost's guest, and was not built: it does not "
+				"take%s from the built-in config",
+				job->label, lacking.data);
+	return error_set(err,
+			 "with %s, %s could not run perfcost's guest, and was not built; set%s in "
+			 "that file, which is read as %s",
+			 kbuild->kconfig.path, job->label, lacking.data,
+			 kbuild->kconfig.whole ? "a whole config" : "a fragment");
 }
 
 /* Starts from the same text every time, so that no revision inherits another's choices. */
@@ -280,7 +296,7 @@ static int configure(struct session *session, struct error *err)
 	else if (!result)
 		result = make(session, "allnoconfig", setting, err);
 	if (!result)
-		warn_of_unmet(session, dot_config);
+		result = check_config(session, dot_config, err);
 	free(setting);
 	free(wishes);
 	free(dot_config);
@@ -305,7 +321,8 @@ int kbuild_run(const struct kbuild *kbuild, const struct kbuild_job *job, struct
 		result = configure(&session, err);
 	}
 	if (!result)
-		result = make(&session, arches[kbuild->arch].image_goal, NULL, err);
+		result = make(&session, job->for_host ? arches[kbuild->arch].image_goal : "vmlinux",
+			      NULL, err);
 	scratch_close(&temporary);
 	close(session.log_fd);
 	strbuf_free(&session.errors);

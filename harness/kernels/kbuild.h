@@ -21,6 +21,7 @@ struct kbuild_job {
 	const char *out;
 	const char *log_path;
 	const char *label; /* names the revision in messages */
+	bool for_host; /* a guest needs only vmlinux, and a config that suits it */
 	struct progress *progress;
 };
 
@@ -29,7 +30,7 @@ int kbuild_open(struct kbuild *kbuild, enum arch arch, const char *kconfig_path,
 		const char *make_args, struct error *err);
 void kbuild_free(struct kbuild *kbuild);
 
-/* Makes the boot image. A fault of the source, and not of this machine, is ERROR_BAD_KERNEL. */
+/* Makes the kernel. A fault of the source, and not of this machine, is ERROR_BAD_KERNEL. */
 int kbuild_run(const struct kbuild *kbuild, const struct kbuild_job *job, struct error *err);
 
 /* Removes what a killed build left half written in @out, which make would take as up to date. */

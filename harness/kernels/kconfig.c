@@ -11,6 +11,31 @@
 
 extern const char kconfig_builtin[];
 
+/* To start the microbench from an initramfs, to hear from it, and to have something to measure. */
+static const char guest_needs[] =
+	"64BIT BLK_DEV_INITRD BINFMT_ELF PRINTK TTY PROC_FS SYSFS PERF_EVENTS";
+static const char *const console_needs[] = {
+	[ARCH_X86_64] = "SERIAL_8250 SERIAL_8250_CONSOLE",
+	[ARCH_ARM64] = "SERIAL_AMBA_PL011 SERIAL_AMBA_PL011_CONSOLE",
+};
+
+/* Kconfig's heading since 3.0, and a line that nobody writes by hand, for a stripped .config. */
+static const char *const signs_of_whole[] = {
+	"# Automatically generated file; DO NOT EDIT.",
+	"CONFIG_HAVE_PERF_EVENTS=y",
+};
+
+static bool has_line(const char *text, const char *line)
+{
+	for (; *text; text += text_line_length(text)) {
+		const char *rest = text_after(text, line);
+
+		if (rest && strchr("\r\n", *rest))
+			return true;
+	}
+	return false;
+}
+
 static bool is_assignment(const char *line)
 {
 	const char *name = text_after(line, "CONFIG_");
@@ -43,9 +68,9 @@ int kconfig_load(struct kconfig *kconfig, const char *path, struct error *err)
 	int result = path ? encoding_read_file(path, &file, FILE_MAX_BYTES, err) : 0;
 	const char *text = strbuf_text(&file);
 
-	/* Nobody writes the second by hand: it marks a .config whose comments were stripped. */
-	kconfig->whole = strstr(text, "# Automatically generated") ||
-			 strstr(text, "CONFIG_HAVE_PERF_EVENTS=y");
+	kconfig->path = path;
+	for (size_t i = 0; i < ARRAY_SIZE(signs_of_whole); i++)
+		kconfig->whole |= has_line(text, signs_of_whole[i]);
 	if (!kconfig->whole)
 		strbuf_addstr(&kconfig->text, kconfig_builtin);
 	kconfig->user_offset = kconfig->text.length;
@@ -91,4 +116,18 @@ void kconfig_list_unmet(const struct kconfig *kconfig, const char *outcome, stru
 		free(name);
 	}
 	strvec_free(&lines);
+}
+
+void kconfig_list_lacking(enum arch arch, const char *outcome, struct strbuf *out)
+{
+	CLEANUP(strvec_free) struct strvec needs = { 0 };
+
+	strvec_split(&needs, guest_needs, " ");
+	strvec_split(&needs, console_needs[arch], " ");
+	for (size_t i = 0; i < needs.count; i++) {
+		AUTO_FREE char *line = xasprintf("CONFIG_%s=y", needs.items[i]);
+
+		if (!has_line(outcome, line))
+			strbuf_addf(out, " %s", line);
+	}
 }

@@ -3,6 +3,7 @@
 #include "common/env.h"
 #include "harness/kernels/apt.h"
 #include "harness/kernels/build.h"
+#include "harness/kernels/cache.h"
 #include "harness/kernels/image.h"
 #include "harness/kernels/load.h"
 
@@ -34,7 +35,8 @@ int kernel_prepare(struct kernel *kernel, const struct kernel_spec *spec, struct
 	} else if (spec->git) {
 		result = build_prepare(kernel, spec, arch, progress, err);
 	} else if (spec->image) {
-		result = load_path(kernel, spec->image, progress, err);
+		result = cache_check_file(spec->image, err) ?:
+				 load_path(kernel, spec->image, progress, err);
 		dict_set(&kernel->env, ENV_SOURCE, spec->image);
 	} else {
 		return error_set(err, "the kernel \"%s\" has no image; set image, apt or git",

@@ -163,10 +163,7 @@ static int load_through_cache(struct kernel *kernel, struct mapping *file, struc
 		return -1;
 	kernel->unpacked = path_join(dir, ENTRY_UNPACKED);
 	result = map(&unpacked, kernel->unpacked, err);
-	if (result && err->kind == ERROR_BAD_KERNEL) {
-		dir_remove(dir);
-		error_set(err, "its copy in the cache was damaged; run the command again");
-	} else if (!result) {
+	if (!result) {
 		describe(kernel, &unpacked);
 		kernel->image =
 			cache_file(dir, kernel->arch == ARCH_ARM64 ? ENTRY_UNPACKED : ENTRY_IMAGE);

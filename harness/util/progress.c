@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #define REDRAW_SECONDS 0.1
+#define LOG_SECONDS 60
 #define ERASE_LINE "\r\033[K"
 
 void progress_open(struct progress *progress, FILE *stream)
@@ -16,6 +17,7 @@ void progress_open(struct progress *progress, FILE *stream)
 	*progress = (struct progress){
 		.stream = stream,
 		.live = isatty(fileno(stream)) && !text_equal(getenv("TERM"), "dumb"),
+		.logged_at = io_now_seconds(),
 	};
 }
 
@@ -37,6 +39,12 @@ static int terminal_width(FILE *stream)
 	return !ioctl(fileno(stream), TIOCGWINSZ, &size) && size.ws_col ? size.ws_col : 80;
 }
 
+static bool is_log_due(const struct progress *progress)
+{
+	return progress->logged_at > 0 && !progress->shared &&
+	       io_now_seconds() - progress->logged_at >= LOG_SECONDS;
+}
+
 void progress_status(struct progress *progress, const char *fmt, ...)
 {
 	char line[1024];
@@ -44,13 +52,17 @@ void progress_status(struct progress *progress, const char *fmt, ...)
 	size_t used;
 	char *shown;
 
-	if (!progress || !progress->live)
+	if (!progress || (!progress->live && !is_log_due(progress)))
 		return;
 	used = (size_t)snprintf(line, sizeof(line), "%s%s", progress->context,
 				progress->context[0] ? " " : "");
 	va_start(args, fmt);
 	vsnprintf(line + used, sizeof(line) - used, fmt, args);
 	va_end(args);
+	if (!progress->live) {
+		progress_note(progress, "%s", line);
+		return;
+	}
 	shown = text_printable(line);
 	/* A line that wraps cannot be erased. */
 	fprintf(progress->stream, ERASE_LINE "%.*s", terminal_width(progress->stream) - 1, shown);
@@ -105,6 +117,8 @@ void progress_note(struct progress *progress, const char *fmt, ...)
 	/* One write, so that workers side by side do not mix their lines. */
 	fputs(strbuf_text(&out), progress->stream);
 	fflush(progress->stream);
+	if (progress->logged_at > 0)
+		progress->logged_at = io_now_seconds();
 	strbuf_free(&out);
 	free(text);
 }

@@ -15,13 +15,14 @@ struct progress {
 	bool shared; /* another process draws it there */
 	bool drawn;
 	double drawn_at;
+	double logged_at; /* of the last line that stays; 0 keeps statuses out of a log */
 	char context[256];
 };
 
 void progress_open(struct progress *progress, FILE *stream);
 /* Text that stands before each status until it is set again, such as a bisect's step. */
 void progress_context(struct progress *progress, const char *fmt, ...) PRINTF_LIKE(2, 3);
-/* Replaces the status line. It is shown on a terminal only. */
+/* Replaces the status line. In a log, it is written only after a minute of silence. */
 void progress_status(struct progress *progress, const char *fmt, ...) PRINTF_LIKE(2, 3);
 /* A status with a count and the time left, for work begun at io_now_seconds() @started. */
 void progress_count(struct progress *progress, const char *label, size_t done, size_t total,
