@@ -116,8 +116,10 @@ static int explain_absent(const struct event_access *access, const struct perf_e
 		return error_skip(err, "this kernel has no such event; check its type and config "
 				       "with \"perfcost event\"");
 	if (!access->core_pmu)
-		return error_skip(err, "this machine has no hardware PMU; in a VM, have the "
-				       "hypervisor expose one, or use software events");
+		return error_skip(
+			err,
+			"this machine has no hardware PMU; \"perfcost run --kernel IMAGE\" models "
+			"one (--pmu intel or amd), and a VM's hypervisor may be able to expose one");
 	return error_skip(err, "this CPU's PMU does not have the event; \"perfcost events\" lists "
 			       "those that it has");
 }

@@ -3,8 +3,8 @@
 #include "common/env.h"
 #include "common/text.h"
 #include "harness/hosts/assets.h"
-#include "harness/hosts/cmdline.h"
 #include "harness/hosts/verify.h"
+#include "harness/kernels/cmdline.h"
 #include "harness/targets/follow.h"
 #include "harness/util/file.h"
 

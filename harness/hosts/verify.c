@@ -3,7 +3,7 @@
 #include "common/env.h"
 #include "common/io.h"
 #include "common/text.h"
-#include "harness/hosts/cmdline.h"
+#include "harness/kernels/cmdline.h"
 #include "harness/kernels/image.h"
 
 #include <stdlib.h>

@@ -1,13 +1,11 @@
-#include "harness/hosts/cmdline.h"
+#include "harness/kernels/cmdline.h"
 
-#include "common/strbuf.h"
 #include "common/text.h"
 
 #include <ctype.h>
 #include <string.h>
 
-/* As the kernel does: white space parts words, but not within double quotes. */
-static void split(struct strvec *words, const char *text)
+void cmdline_split(struct strvec *words, const char *text)
 {
 	while (*text) {
 		bool quoted = false;
@@ -28,7 +26,7 @@ char *cmdline_for_kexec(const char *running, const char *append)
 	bool ours = false;
 	size_t i;
 
-	split(&words, running);
+	cmdline_split(&words, running);
 	for (i = 0; i < words.count && strcmp(words.items[i], "--"); i++) {
 		const char *word = words.items[i];
 
@@ -53,8 +51,8 @@ char *cmdline_find_missing(const char *running, const char *wanted)
 	struct strvec words = { 0 };
 	char *missing = NULL;
 
-	split(&present, running);
-	split(&words, wanted);
+	cmdline_split(&present, running);
+	cmdline_split(&words, wanted);
 	for (size_t i = 0; i < words.count && !missing; i++) {
 		if (!strvec_has(&present, words.items[i]))
 			missing = xstrdup(words.items[i]);

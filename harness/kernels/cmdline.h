@@ -1,14 +1,17 @@
-/* The command line of a kernel on a lab host. */
-#ifndef HARNESS_HOSTS_CMDLINE_H
-#define HARNESS_HOSTS_CMDLINE_H
+/* A kernel's command line. */
+#ifndef HARNESS_KERNELS_CMDLINE_H
+#define HARNESS_KERNELS_CMDLINE_H
 
-#include "common/base.h"
+#include "common/strbuf.h"
 
 /*
  * Stands before our arguments, so that the next kexec, even by another sweep, can drop them.
  * The kernel takes a word with a dot for a module's parameter, and passes over it.
  */
 #define CMDLINE_MARK "perfcost.append"
+
+/* As the kernel does: white space parts words, but not within double quotes. */
+void cmdline_split(struct strvec *words, const char *text);
 
 /* The host's own part of @running, with @append (may be NULL). The caller frees it. */
 RETURNS_NONNULL char *cmdline_for_kexec(const char *running, const char *append);
