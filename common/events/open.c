@@ -1,5 +1,6 @@
 #include "common/events/open.h"
 
+#include "common/events/core_pmu.h"
 #include "common/events/pmu.h"
 #include "common/io.h"
 #include "common/text.h"
@@ -219,8 +220,32 @@ uint32_t event_hybrid_pmu(const char *sysfs, int cpu)
 	return type;
 }
 
+/* Kernels have had the feature backported, so their release does not tell. */
+static bool needs_own_codes(const struct core_pmu *pmu)
+{
+	struct perf_event_attr cycles = {
+		.size = sizeof(cycles),
+		.disabled = 1,
+		.exclude_kernel = 1,
+	};
+	int fd;
+
+	core_pmu_aim(pmu, &cycles);
+	fd = event_open(&cycles, 0, -1, -1, 0);
+	if (fd >= 0)
+		close(fd);
+	return fd == -ENOENT;
+}
+
 void event_aim(struct perf_event_attr *attr, uint32_t pmu_type)
 {
-	if (is_generic_hardware(attr) && !(attr->config >> PERF_PMU_TYPE_SHIFT))
-		attr->config |= (uint64_t)pmu_type << PERF_PMU_TYPE_SHIFT;
+	static struct core_pmu last;
+
+	if (!pmu_type)
+		return;
+	if (last.type != pmu_type) {
+		last = core_pmu_find(NULL, pmu_type);
+		last.needs_own_codes = last.name[0] && needs_own_codes(&last);
+	}
+	core_pmu_aim(&last, attr);
 }

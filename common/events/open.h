@@ -38,7 +38,7 @@ int event_explain_for(const struct event_access *access, const struct event *eve
 
 /* The type of the PMU that serves @cpu on a machine with several kinds of core, else 0. */
 uint32_t event_hybrid_pmu(const char *sysfs, int cpu);
-/* Aims a generic hardware or cache event at @pmu_type, unless that is 0 or it has one. */
+/* core_pmu_aim() for this machine's PMU of that type, unless that is 0. */
 void event_aim(struct perf_event_attr *attr, uint32_t pmu_type);
 
 #endif
