@@ -1,5 +1,9 @@
 #include "common/events/modifiers.h"
 
+#include "common/events/perf_only.h"
+#include "common/events/pmu.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 #define PRECISE_MAX 3
@@ -56,8 +60,12 @@ static int check_letters(struct parser *parser, const struct word *word)
 
 		if (!has(MODIFIER_LETTERS, letter))
 			return parser_fail(parser, word->at + i,
-					   "unknown modifier \"%c\"; use u k h I G H p D or e",
+					   "unknown modifier \"%c\"; use u k h I G H p P D or e",
 					   letter);
+		if (perf_only_modifier(letter))
+			return parser_fail(parser, word->at + i,
+					   "the modifier \"%c\" " PERF_ONLY "%s", letter,
+					   perf_only_modifier(letter));
 		if (letter != 'p' && memchr(word->text, letter, i))
 			return parser_fail(parser, word->at + i,
 					   "modifier \"%c\" is given twice; drop one", letter);
@@ -65,17 +73,45 @@ static int check_letters(struct parser *parser, const struct word *word)
 	return 0;
 }
 
+/*
+ * perf lowers the precision until the event opens. That ends at what sysfs gives as the PMU's
+ * most, or at none for an event that is not the CPU's or does not sample.
+ */
+static unsigned int most_precise(const char *sysfs, const struct perf_event_attr *attr)
+{
+	CLEANUP(strvec_free) struct strvec cores = { 0 };
+	bool any_core = attr->type == PERF_TYPE_HARDWARE || attr->type == PERF_TYPE_HW_CACHE;
+	uint64_t most = 0;
+
+	if (attr->sample_period)
+		pmu_list_cores(sysfs, &cores);
+	for (size_t i = 0; i < cores.count && !most; i++) {
+		AUTO_FREE char *text = pmu_read(sysfs, cores.items[i], "caps", "max_precise");
+		uint32_t type;
+
+		if (text &&
+		    (any_core || (pmu_type(sysfs, cores.items[i], &type) && type == attr->type)))
+			text_to_u64(text, &most);
+	}
+	return (unsigned int)MIN(most, PRECISE_MAX);
+}
+
 int modifiers_parse(struct parser *parser, struct event *events, size_t count)
 {
 	struct word word;
 
-	if (parser_word(parser, "a modifier: u k h I G H p D or e", &word) ||
+	if (parser_word(parser, "a modifier: u k h I G H p P D or e", &word) ||
 	    check_letters(parser, &word))
 		return -1;
 	for (size_t i = 0; i < count; i++) {
 		if (!modifiers_apply(word.text, i == 0, &events[i].attr))
 			return parser_fail(parser, word.at + (strrchr(word.text, 'p') - word.text),
 					   "too many \"p\"; the most precise is ppp");
+		if (has(word.text, 'P'))
+			events[i].attr.precise_ip =
+				MAX(events[i].attr.precise_ip,
+				    most_precise(parser->options->sysfs, &events[i].attr)) &
+				PRECISE_MAX;
 	}
 	return 0;
 }

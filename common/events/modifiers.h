@@ -5,11 +5,13 @@
 #include "common/events/parser.h"
 #include "common/strbuf.h"
 
-#define MODIFIER_LETTERS "ukhIGHpDe"
+/* Those that set flags by themselves, and all that perf has. */
+#define MODIFIER_FLAGS "ukhIGHpDe"
+#define MODIFIER_LETTERS MODIFIER_FLAGS "PSWbR"
 
 /* Reads letters and applies them to @count events, of which the first leads. */
 int modifiers_parse(struct parser *parser, struct event *events, size_t count);
-/* Adds @letters, which must be valid, to those that @attr has. False if that is too precise. */
+/* Adds @letters, which must be MODIFIER_FLAGS, to @attr. False if that is too precise. */
 bool modifiers_apply(const char *letters, bool leader, struct perf_event_attr *attr);
 /* Appends the letters that give the flags of @attr. */
 void modifiers_format(const struct perf_event_attr *attr, struct strbuf *out);

@@ -56,8 +56,9 @@ bool parser_take(struct parser *parser, char c)
 }
 
 /* A word may become part of a path, so it has no slash and does not start with a dot. */
-static size_t word_length(const char *text)
+size_t parser_word_length(const struct parser *parser)
 {
+	const char *text = parser->at;
 	size_t length = 0;
 
 	while (isalnum((unsigned char)text[length]) || text[length] == '_' ||
@@ -68,7 +69,7 @@ static size_t word_length(const char *text)
 
 int parser_word(struct parser *parser, const char *what, struct word *word)
 {
-	size_t length = word_length(parser->at);
+	size_t length = parser_word_length(parser);
 
 	if (!length)
 		return parser_fail(parser, parser->at, "expected %s", what);

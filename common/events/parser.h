@@ -31,6 +31,8 @@ void parser_advise(const struct parser *parser, const struct suggestion *guess, 
 void parser_skip_space(struct parser *parser);
 /* Steps over @c if it is next. */
 bool parser_take(struct parser *parser, char c);
+/* Of the name or number that is next; 0 if there is none. */
+size_t parser_word_length(const struct parser *parser);
 /* Reads a name or a number. @what is for the error, as in "an event". */
 int parser_word(struct parser *parser, const char *what, struct word *word);
 int parser_number(struct parser *parser, const char *what, uint64_t *value);

@@ -1,6 +1,6 @@
 /*
  *	spec	item ("," item)*
- *	item	event | "{" event ("," event)* "}" [":" modifiers]
+ *	item	event | [NAME] "{" event ("," event)* "}" [":" modifiers]
  *	event	base [":" modifiers] | (base | PMU) "/" terms "/" [modifiers]
  *	base	NAME | rHEX | TYPE ":" CONFIG | SUBSYSTEM ":" NAME | "mem:" breakpoint
  */
@@ -9,6 +9,7 @@
 #include "common/events/breakpoint.h"
 #include "common/events/generic.h"
 #include "common/events/modifiers.h"
+#include "common/events/perf_only.h"
 #include "common/events/pmu.h"
 #include "common/events/terms.h"
 #include "common/events/tracepoint.h"
@@ -26,6 +27,9 @@ static int fail_unknown_event(struct parser *parser, const struct word *name)
 	const char *digits = text_after(name->text, "r0x");
 	uint64_t config;
 
+	if (perf_only_event(name->text))
+		return parser_fail(parser, name->at, "%s " PERF_ONLY "%s", name->text,
+				   perf_only_event(name->text));
 	if (digits && word_to_hex(digits, &config))
 		return parser_fail(parser, name->at + 1, "a raw event has no 0x; write r%s",
 				   digits);
@@ -181,6 +185,9 @@ static int parse_item(struct parser *parser, struct event_list *list)
 	size_t leader = list->count;
 
 	parser_skip_space(parser);
+	/* A group's name is only a label in perf's reports. */
+	if (parser->at[parser_word_length(parser)] == '{')
+		parser->at += parser_word_length(parser);
 	if (!parser_take(parser, '{'))
 		return parse_event(parser, false, list);
 	do {

@@ -1,8 +1,9 @@
 #include "common/events/terms.h"
 
 #include "common/dict.h"
+#include "common/events/core_pmu.h"
 #include "common/events/generic.h"
-#include "common/events/open.h"
+#include "common/events/perf_only.h"
 #include "common/events/pmu.h"
 
 #include <inttypes.h>
@@ -36,14 +37,11 @@ static __u64 *config_word(struct perf_event_attr *attr, unsigned int word)
 	return word == 1 ? &attr->config1 : &attr->config2;
 }
 
+/* As in perf, a term without a value is 1. */
 static int term_number(struct terms *terms, const struct term *term, uint64_t *value)
 {
-	const char *key = term->key.text;
-
-	if (!term->value.text[0])
-		return parser_fail(terms->parser, term->key.at,
-				   "term \"%s\" needs a value, as in %s=1", key, key);
-	if (!word_to_number(term->value.text, value))
+	*value = 1;
+	if (term->value.text[0] && !word_to_number(term->value.text, value))
 		return parser_fail(terms->parser, term->value.at,
 				   "\"%s\" is not a 64-bit number; write it as 168 or 0xa8",
 				   term->value.text);
@@ -55,10 +53,10 @@ static int apply_field(struct terms *terms, const struct term *term,
 		       const struct pmu_format *format)
 {
 	int width = __builtin_popcountll(format->mask);
-	uint64_t value = 1;
+	uint64_t value;
 	uint64_t bits;
 
-	if ((width > 1 || term->value.text[0]) && term_number(terms, term, &value))
+	if (term_number(terms, term, &value))
 		return -1;
 	if (!pmu_format_place(format, value, &bits))
 		return parser_fail(terms->parser, term->value.at,
@@ -131,6 +129,11 @@ static int apply_format(struct terms *terms, const struct term *term)
 				   "sysfs does not place \"%s\" in config, config1 or config2, "
 				   "the words that perfcost can set",
 				   term->key.text);
+	/* But perf does not let a PMU's own field of several bits go without one. */
+	if (!term->value.text[0] && __builtin_popcountll(format.mask) > 1)
+		return parser_fail(terms->parser, term->key.at,
+				   "term \"%s\" needs a value, as in %s=1", term->key.text,
+				   term->key.text);
 	dict_set(&terms->given, term->key.text, "");
 	return apply_field(terms, term, &format);
 }
@@ -200,7 +203,7 @@ static int apply_generic(struct terms *terms, const struct word *name)
 	pmu_list_cores(terms->sysfs, &cores);
 	on_core = strvec_has(&cores, terms->pmu);
 	if (cores.count > 1)
-		event_aim(&generic, attr->type);
+		core_pmu_aim(&(struct core_pmu){ .type = attr->type }, &generic);
 	strvec_free(&cores);
 	if (!on_core)
 		return NOT_MINE;
@@ -276,20 +279,30 @@ static int fail_unknown_term(struct terms *terms, const struct word *key)
 
 static int apply_term(struct terms *terms, const struct term *term)
 {
+	bool unchecked = terms->pmu && terms->parser->options->syntax_only;
 	int result = apply_common(terms, term);
+	const char *reason;
 
-	if (result == NOT_MINE && terms->pmu)
-		result = terms->parser->options->syntax_only ? 0 : apply_pmu_term(terms, term);
-	return result == NOT_MINE ? fail_unknown_term(terms, &term->key) : result;
+	if (result == NOT_MINE && terms->pmu && !unchecked)
+		result = apply_pmu_term(terms, term);
+	if (result != NOT_MINE)
+		return result;
+	reason = perf_only_term(term->key.text);
+	if (reason)
+		return parser_fail(terms->parser, term->key.at, "the term \"%s\" " PERF_ONLY "%s",
+				   term->key.text, reason);
+	return unchecked ? 0 : fail_unknown_term(terms, &term->key);
 }
 
 static int read_quoted(struct parser *parser, struct word *value)
 {
+	char quote = *parser->at++;
 	size_t length = 0;
 
-	while (parser->at[length] >= ' ' && parser->at[length] <= '~' && parser->at[length] != '\'')
+	while (parser->at[length] >= ' ' && parser->at[length] <= '~' &&
+	       parser->at[length] != quote)
 		length++;
-	if (parser->at[length] != '\'')
+	if (parser->at[length] != quote)
 		return parser_fail(parser, parser->at + length, "expected the closing quote");
 	value->at = parser->at;
 	snprintf(value->text, sizeof(value->text), "%.*s", (int)length, parser->at);
@@ -305,7 +318,9 @@ static int read_term(struct parser *parser, struct term *term)
 	term->value = (struct word){ .at = parser->at };
 	if (!parser_take(parser, '='))
 		return 0;
-	if (!strcmp(term->key.text, "name") && parser_take(parser, '\''))
+	/* Any other value may become part of a path. */
+	if ((*parser->at == '\'' || *parser->at == '"') &&
+	    (!strcmp(term->key.text, "name") || !strcmp(term->key.text, "metric-id")))
 		return read_quoted(parser, &term->value);
 	return parser_word(parser, "a value", &term->value);
 }

@@ -19,7 +19,7 @@ static enum pfm_outcome encode(char *name, struct perf_event_attr *attr, struct 
 	char *colon = strrchr(name, ':');
 
 	if (outcome != PFM_REJECTED || !colon || !colon[1] ||
-	    colon[1 + strspn(colon + 1, MODIFIER_LETTERS)])
+	    colon[1 + strspn(colon + 1, MODIFIER_FLAGS)])
 		return outcome;
 	*colon = '\0';
 	outcome = pfm_encode(name, attr, sizeof(*attr), err);
