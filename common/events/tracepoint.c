@@ -7,6 +7,20 @@
 #include <string.h>
 #include <unistd.h>
 
+static bool sysfs_has(const struct parser *parser, const char *name)
+{
+	AUTO_FREE char *path = xasprintf("%s/%s", sysfs_root(parser->options->sysfs), name);
+
+	return !access(path, F_OK);
+}
+
+/* A kernel with tracefs makes its mount point, and a mounted tracefs has a README. */
+static bool lacks_tracepoints(const struct parser *parser)
+{
+	return (sysfs_has(parser, "kernel") && !sysfs_has(parser, "kernel/tracing")) ||
+	       sysfs_has(parser, "kernel/tracing/README");
+}
+
 /* The "events" folder of tracefs, or NULL with the error set. The caller frees it. */
 static char *find_tracefs(const struct parser *parser)
 {
@@ -25,6 +39,9 @@ static char *find_tracefs(const struct parser *parser)
 	if (forbidden)
 		error_skip(parser->err,
 			   "tracepoints need to read /sys/kernel/tracing; run as root");
+	else if (lacks_tracepoints(parser))
+		error_skip(parser->err, "this kernel has no tracepoints; build it with "
+					"CONFIG_FTRACE=y and CONFIG_FTRACE_SYSCALLS=y");
 	else
 		error_skip(parser->err, "tracepoints need tracefs; run \"sudo mount -t tracefs "
 					"nodev /sys/kernel/tracing\"");
@@ -51,7 +68,12 @@ static int fail_unknown_tracepoint(struct parser *parser, const char *root,
 	} else {
 		error_skip(parser->err, "this kernel has no tracepoint %s:%s", subsystem->text,
 			   name->text);
-		parser_advise(parser, &guess, "/sys/kernel/tracing/available_events lists them");
+		if (wrong == subsystem && !strcmp(subsystem->text, "syscalls"))
+			error_skip(parser->err, "%s; build it with CONFIG_FTRACE_SYSCALLS=y",
+				   parser->err->text);
+		else
+			parser_advise(parser, &guess,
+				      "/sys/kernel/tracing/available_events lists them");
 	}
 	strvec_free(&names);
 	return parser_fail_at(parser, wrong->at);
