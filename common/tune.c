@@ -144,7 +144,8 @@ static int change(int journal_fd, const char *path, const char *value, struct er
 {
 	char *old = io_read_setting("%s", path);
 	struct strbuf line = { 0 };
-	int result = old ? 0 : error_errno(err, "--tune cannot read %s", path);
+	/* The files of a cpufreq policy whose CPUs are all offline give EBUSY. */
+	int result = old || errno == EBUSY ? 0 : error_errno(err, "--tune cannot read %s", path);
 
 	if (old && strcmp(old, value)) {
 		record_format(&line, RECORD("was", path, old));
