@@ -4,11 +4,13 @@
 #include "common/text.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define DIGITS "0123456789"
 #define VERSION_PARTS 4
+#define HASH_DIGITS_MIN 7
 
 /* "linux-6.10.0-rc2-cloud" has the prefix "linux-", the parts 6, 10 and 0, and rc 2. */
 struct version {
@@ -73,13 +75,69 @@ static int compare_releases(const struct version *a, const struct version *b)
 	return order;
 }
 
-int order_versions(const char *a, const char *b)
-{
-	struct version x = parse_version(a);
-	struct version y = parse_version(b);
-	int order = compare_releases(&x, &y);
+/* In the order in which they sort. */
+enum token_kind {
+	TOKEN_RC,
+	TOKEN_END,
+	TOKEN_WORD,
+	TOKEN_NUMBER,
+};
 
-	return order ? order : strverscmp(x.suffix, y.suffix);
+struct token {
+	enum token_kind kind;
+	char text[72];
+};
+
+/* The length of "-gHASH" or "-gHASH-dirty", which tell builds apart but give no order, or 0. */
+static size_t hash_length(const char *text)
+{
+	size_t digits = text_after(text, "-g") ? strspn(text + 2, DIGITS "abcdef") : 0;
+
+	if (digits < HASH_DIGITS_MIN || isalnum((unsigned char)text[2 + digits]))
+		return 0;
+	return 2 + digits + (text_after(text + 2 + digits, "-dirty") ? strlen("-dirty") : 0);
+}
+
+/* A run of digits or of letters. Of the rest only a last "+" counts, for commits after a tag. */
+static struct token take_token(const char **text)
+{
+	struct token token = { .kind = TOKEN_WORD };
+	const char *at = *text;
+	size_t length = 0;
+
+	while (*at && !isalnum((unsigned char)*at) && strcmp(at, "+"))
+		at += MAX(hash_length(at), 1);
+	if (isdigit((unsigned char)*at)) {
+		token.kind = TOKEN_NUMBER;
+		at += strspn(at, "0");
+		length = strspn(at, DIGITS);
+	} else if (*at) {
+		for (length = 1; isalpha((unsigned char)at[length]);)
+			length++;
+		if (text_after(at, "rc") && isdigit((unsigned char)at[2]))
+			token.kind = TOKEN_RC;
+	} else {
+		token.kind = TOKEN_END;
+	}
+	snprintf(token.text, sizeof(token.text), "%.*s", (int)length, at);
+	*text = at + length;
+	return token;
+}
+
+/*
+ * As RPM compares: a number is later than a word, so 553.5.1.el8 follows 553.el8. A candidate
+ * comes before its release, as Ubuntu's 061200rc7 before 061200.
+ */
+static int compare_suffixes(const char *a, const char *b)
+{
+	for (;;) {
+		struct token x = take_token(&a);
+		struct token y = take_token(&b);
+		int order = compare_numbers(x.kind, y.kind) ?: strverscmp(x.text, y.text);
+
+		if (order || x.kind == TOKEN_END)
+			return order;
+	}
 }
 
 static uint64_t commit_depth(const struct pool *pool)
@@ -109,7 +167,7 @@ static int compare_pools(const void *a, const void *b)
 	if (!order)
 		order = compare_numbers(commit_depth(x), commit_depth(y));
 	if (!order)
-		order = strverscmp(x_version.suffix, y_version.suffix);
+		order = compare_suffixes(x_version.suffix, y_version.suffix);
 	if (!order)
 		order = strverscmp(first_run_id(x), first_run_id(y));
 	return order ? order : strverscmp(x->name, y->name);

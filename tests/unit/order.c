@@ -2,6 +2,21 @@
 #include "common/env.h"
 #include "tests/lib/unit.h"
 
+/* Whether @a sorts first, when it was measured after @b. */
+static bool is_older(const char *a, const char *b)
+{
+	struct pool pools[] = { { .name = xstrdup(b) }, { .name = xstrdup(a) } };
+	bool older;
+
+	strvec_push(&pools[0].runs, "1");
+	strvec_push(&pools[1].runs, "2");
+	order_pools(pools, ARRAY_SIZE(pools));
+	older = !strcmp(pools[0].runs.items[0], "2");
+	pool_free(&pools[0]);
+	pool_free(&pools[1]);
+	return older;
+}
+
 static void releases_sort_as_they_were_made(void **state)
 {
 	static const char *const history[] = {
@@ -11,6 +26,11 @@ static void releases_sort_as_they_were_made(void **state)
 		"3.9.0",
 		"3.10.0",
 		"3.10.0gcc44",
+		"4.18.0-553.el8_10.x86_64",
+		"4.18.0-553.5.1.el8_10.x86_64",
+		"4.18.0-553.16.1.el8_10.x86_64",
+		"6.1.0",
+		"6.1.0+",
 		"6.1.0-9-cloud-amd64",
 		"6.1.0-10-cloud-amd64",
 		"v6.9",
@@ -19,6 +39,13 @@ static void releases_sort_as_they_were_made(void **state)
 		"6.10~rc10",
 		"v6.10",
 		"6.10.1",
+		"6.12.0-0.rc7.58.fc42.x86_64",
+		"6.12.0-65.fc42.x86_64",
+		"6.12.0-061200rc6-generic",
+		"6.12.0-061200rc7-generic",
+		"6.12.0-061200-generic",
+		"6.12.1-00002-gfffffff",
+		"6.12.1-00010-g0000000",
 		"6.12.9+deb13-cloud-amd64",
 		"6.12.122+deb13-cloud-amd64",
 		"linux-6.9",
@@ -29,13 +56,26 @@ static void releases_sort_as_they_were_made(void **state)
 	};
 
 	for (size_t i = 0; i < ARRAY_SIZE(history); i++) {
-		assert_int_equal(order_versions(history[i], history[i]), 0);
 		for (size_t j = i + 1; j < ARRAY_SIZE(history); j++) {
-			if (order_versions(history[i], history[j]) >= 0 ||
-			    order_versions(history[j], history[i]) <= 0)
+			if (!is_older(history[i], history[j]) || is_older(history[j], history[i]))
 				fail_msg("%s is not before %s", history[i], history[j]);
 		}
 	}
+}
+
+static void builds_that_differ_in_a_hash_alone_sort_as_measured(void **state)
+{
+	static const char *const builds[] = {
+		"6.12.0-g0123456789ab",
+		"6.12.0-gfedcba987654",
+		"6.12.0-gaaaaaaaaaaaa-dirty",
+	};
+
+	for (size_t i = 0; i < ARRAY_SIZE(builds); i++) {
+		for (size_t j = 0; j < ARRAY_SIZE(builds); j++)
+			assert_false(is_older(builds[i], builds[j]));
+	}
+	assert_true(is_older("6.12.0-gcc12", "6.12.0-gcc13"));
 }
 
 static void commits_sort_in_git_order_within_a_release(void **state)
@@ -65,6 +105,7 @@ int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(releases_sort_as_they_were_made),
+		cmocka_unit_test(builds_that_differ_in_a_hash_alone_sort_as_measured),
 		cmocka_unit_test(commits_sort_in_git_order_within_a_release),
 	};
 
