@@ -19,6 +19,9 @@ static const char *const call_keys[] = {
 	[WEAVER_READ] = "read latency",
 };
 
+/* A process that could not open its events writes this for the other three calls. */
+#define ALL_FAILED "start/stop/read latency: 0 "
+
 struct reader {
 	struct weaver_file *file;
 	bool in_header;
@@ -66,7 +69,8 @@ static int take_latency(struct reader *reader, size_t call, char *line, struct e
 
 	value = value ? value + 1 + (value[1] == ' ') : line;
 	unit = strchr(value, ' ');
-	if (!unit || strcasecmp(unit, " cycles"))
+	/* A failure has the unit of an older version of his programs. */
+	if (!unit || (strcasecmp(unit, " cycles") && strcasecmp(value, "0 ns")))
 		return error_set(err, "\"%.60s\" does not end as \": N cycles\"", line);
 	*unit = '\0';
 	if (!text_to_u64(value, &ticks) || (double)ticks > FIGURE_MAX)
@@ -92,6 +96,11 @@ static int take_line(struct reader *reader, char *line, struct error *err)
 		file->records++;
 	} else if (reader->in_header) {
 		take_header_line(&file->header, line);
+	} else if (file->records && starts_with(line, ALL_FAILED)) {
+		for (size_t call = WEAVER_ENABLE; call <= WEAVER_READ; call++) {
+			file->calls[call].failures += !reader->seen[call];
+			reader->seen[call] = true;
+		}
 	} else if (file->records) {
 		for (size_t call = 0; call < WEAVER_CALLS; call++) {
 			if (starts_with(line, call_keys[call]))
