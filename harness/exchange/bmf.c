@@ -6,14 +6,13 @@ static json_t *describe(const struct series *series)
 {
 	json_t *measures = json_object();
 	json_t *metric = json_object();
-	double high;
-	double low;
+	CLEANUP(export_figures_free) struct export_figures figures = { 0 };
 
-	export_range(series, &low, &high);
-	json_put(metric, "value", json_figure(series->figures.median));
-	if (series->count > 1) {
-		json_put(metric, "lower_value", json_figure(low));
-		json_put(metric, "upper_value", json_figure(high));
+	export_figures_read(&figures, series);
+	json_put(metric, "value", json_figure(figures.level));
+	if (figures.count > 1) {
+		json_put(metric, "lower_value", json_figure(figures.low));
+		json_put(metric, "upper_value", json_figure(figures.high));
 	}
 	json_put(measures, series->unit, metric);
 	return measures;

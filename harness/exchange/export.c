@@ -1,5 +1,8 @@
 #include "harness/exchange/export.h"
 
+#include "harness/analysis/level.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 REGISTRY_DECLARE(exporters);
@@ -25,12 +28,23 @@ void exporter_list(struct strvec *names)
 	strvec_sort(names);
 }
 
-void export_range(const struct series *series, double *low, double *high)
+void export_figures_read(struct export_figures *figures, const struct series *series)
 {
-	*low = series->values[0];
-	*high = series->values[0];
-	for (size_t i = 1; i < series->count; i++) {
-		*low = MIN(*low, series->values[i]);
-		*high = MAX(*high, series->values[i]);
+	struct scale scale = level_scale(&series, 1);
+
+	figures->runs = xcalloc(series->count + 1, sizeof(*figures->runs));
+	figures->count = series_measured(series) ? level_runs(series, &scale, figures->runs) : 0;
+	figures->level = level_of(series, &scale);
+	figures->unstable = figures->count && level_is_unstable(series, &scale);
+	figures->low = figures->runs[0];
+	figures->high = figures->runs[0];
+	for (size_t i = 1; i < figures->count; i++) {
+		figures->low = MIN(figures->low, figures->runs[i]);
+		figures->high = MAX(figures->high, figures->runs[i]);
 	}
+}
+
+void export_figures_free(struct export_figures *figures)
+{
+	free(figures->runs);
 }

@@ -16,7 +16,18 @@ struct exporter {
 /* NULL when there is none. */
 const struct exporter *exporter_find(const char *name);
 void exporter_list(struct strvec *names);
-/* The lowest and the highest of a measured case's runs. */
-void export_range(const struct series *series, double *low, double *high);
+
+/* A case's quiet levels where its runs have them, and else their medians. */
+struct export_figures {
+	double *runs;
+	size_t count; /* 0 for a case without a figure */
+	double level;
+	double low;
+	double high;
+	bool unstable;
+};
+
+void export_figures_read(struct export_figures *figures, const struct series *series);
+void export_figures_free(struct export_figures *figures);
 
 #endif

@@ -1,4 +1,5 @@
 /* github-action-benchmark's customSmallerIsBetter. */
+#include "common/benches.h"
 #include "common/text.h"
 #include "harness/exchange/export.h"
 #include "harness/util/json.h"
@@ -7,18 +8,16 @@ static json_t *describe(const struct pool *pool, const struct series *series)
 {
 	json_t *object = json_object();
 	struct strbuf extra = { 0 };
-	double high;
-	double low;
+	CLEANUP(export_figures_free) struct export_figures figures = { 0 };
 
-	export_range(series, &low, &high);
-	strbuf_addf(&extra, "%s, %zu run%s%s", pool->name, series->count,
-		    text_plural(series->count),
-		    series->status == STATUS_UNSTABLE ? ", unstable" : "");
+	export_figures_read(&figures, series);
+	strbuf_addf(&extra, "%s, %zu run%s%s", pool->name, figures.count,
+		    text_plural(figures.count), figures.unstable ? ", unstable" : "");
 	json_put(object, "name", json_text(series->name));
 	json_put(object, "unit", json_text(series->unit));
-	json_put(object, "value", json_figure(series->figures.median));
-	if (series->count > 1)
-		json_put(object, "range", json_sprintf("%.12g..%.12g", low, high));
+	json_put(object, "value", json_figure(figures.level));
+	if (figures.count > 1)
+		json_put(object, "range", json_sprintf("%.12g..%.12g", figures.low, figures.high));
 	json_put(object, "extra", json_text(extra.data));
 	strbuf_free(&extra);
 	return object;
@@ -32,7 +31,7 @@ static void write_gha(const struct pool *pool, struct strbuf *out)
 		const struct series *series = &pool->series[i];
 
 		/* The action would raise its alarm when such a figure improves. */
-		if (series_measured(series) && !unit_is_benefit(series->unit))
+		if (series_measured(series) && !unit_higher_is_better(series->unit))
 			json_array_append_new(root, describe(pool, series));
 	}
 	json_finish(root, out);

@@ -1,4 +1,5 @@
 /* Go's benchmark format, which benchstat reads. */
+#include "common/benches.h"
 #include "common/case.h"
 #include "common/env.h"
 #include "common/text.h"
@@ -80,7 +81,7 @@ static void write_units(const struct pool *pool, struct strbuf *out)
 		strbuf_addstr(out, "Unit ");
 		add_unit(out, series->unit);
 		strbuf_addf(out, " better=%s%s\n",
-			    unit_is_benefit(series->unit) ? "higher" : "lower",
+			    unit_higher_is_better(series->unit) ? "higher" : "lower",
 			    series->exact ? " assume=exact" : "");
 	}
 	strvec_free(&units);
@@ -92,10 +93,12 @@ static void write_gobench(const struct pool *pool, struct strbuf *out)
 	write_units(pool, out);
 	for (size_t i = 0; i < pool->count; i++) {
 		const struct series *series = &pool->series[i];
+		CLEANUP(export_figures_free) struct export_figures figures = { 0 };
 
-		for (size_t run = 0; run < series_runs(series); run++) {
+		export_figures_read(&figures, series);
+		for (size_t run = 0; run < figures.count; run++) {
 			add_name(out, series->name);
-			strbuf_addf(out, " 1 %.12g ", series->values[run]);
+			strbuf_addf(out, " 1 %.12g ", figures.runs[run]);
 			add_unit(out, series->unit);
 			strbuf_addch(out, '\n');
 		}
