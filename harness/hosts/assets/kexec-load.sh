@@ -10,12 +10,22 @@ if ! command -v kexec >/dev/null; then
 	echo 'kexec is not installed there; install the package kexec-tools' >&2
 	exit 1
 fi
-set -- --kexec-syscall-auto --load "$PERFCOST_IMAGE" --command-line="$PERFCOST_CMDLINE"
+
+load() {
+	kexec --kexec-syscall-auto --load "$PERFCOST_IMAGE" --command-line="$PERFCOST_CMDLINE" "$@" && exit
+	status=$?
+	if grep -qs -e '\[integrity]' -e '\[confidentiality]' /sys/kernel/security/lockdown; then
+		echo 'Its kernel is locked down, as Secure Boot makes it, so kexec takes only kernels signed' \
+			'with a key that it trusts; sign this one, or turn Secure Boot off' >&2
+	fi
+	exit "$status"
+}
+
 if [ -n "$PERFCOST_INITRD" ]; then
-	exec kexec "$@" --initrd="$PERFCOST_INITRD"
+	load --initrd="$PERFCOST_INITRD"
 fi
 for initrd in "/boot/initrd.img-$PERFCOST_RELEASE" "/boot/initramfs-$PERFCOST_RELEASE.img" \
 	"/boot/initrd-$PERFCOST_RELEASE"; do
-	[ ! -f "$initrd" ] || exec kexec "$@" --initrd="$initrd"
+	[ ! -f "$initrd" ] || load --initrd="$initrd"
 done
-exec kexec "$@"
+load
