@@ -200,19 +200,20 @@ static int fill_depth(const char *entry, void *context, struct error *err)
 static int describe_commit(struct dict *env, struct build *build, struct error *err)
 {
 	/* Counting Linux's commits takes seconds. A shallow clone counts differently. */
-	char *key = xasprintf("%s-%.8s", build->commit.id, hash_text(build->repo).hex);
-	char *entry = cache_get("commits", key, fill_depth, build, err);
-	char *depth = entry ? io_read_setting("%s/depth", entry) : NULL;
-	int result = entry ? 0 : -1;
+	AUTO_FREE char *key = xasprintf("%s-%.8s", build->commit.id, hash_text(build->repo).hex);
+	AUTO_FREE char *entry = cache_get("commits", key, fill_depth, build, err);
+	AUTO_FREE char *path = entry ? path_join(entry, "depth") : NULL;
 
-	dict_set(env, ENV_COMMIT, build->commit.id);
-	dict_set(env, ENV_COMMIT_SUBJECT, build->commit.subject);
-	if (depth)
-		dict_set(env, ENV_COMMIT_DEPTH, depth);
-	free(depth);
-	free(entry);
-	free(key);
-	return result;
+	if (!entry)
+		return -1;
+	dict_set(env, ENV_GIT, build->repo);
+	dict_setf(env, ENV_COMMIT_DEPTH, "%ld", io_read_number(path, 0) + !!build->changed_tree);
+	/* With changes it sorts as a child of HEAD, and its runs must not pass for HEAD's. */
+	if (!build->changed_tree) {
+		dict_set(env, ENV_COMMIT, build->commit.id);
+		dict_set(env, ENV_COMMIT_SUBJECT, build->commit.subject);
+	}
+	return 0;
 }
 
 static int load_entry(struct kernel *kernel, const struct kernel_spec *spec,
@@ -296,7 +297,5 @@ int build_prepare(struct kernel *kernel, const struct kernel_spec *spec, enum ar
 	entry = get_entry(&build, err);
 	if (!entry || load_entry(kernel, spec, &build, entry, err))
 		return -1;
-	dict_set(&kernel->env, ENV_GIT, build.repo);
-	/* With changes it is no commit, and its runs must not pass for those of HEAD. */
-	return build.changed_tree ? 0 : describe_commit(&kernel->env, &build, err);
+	return describe_commit(&kernel->env, &build, err);
 }
