@@ -43,6 +43,25 @@ static struct archive *new_reader(int (*support_format)(struct archive *))
 	return archive;
 }
 
+/* An RPM is a cpio file behind one of libarchive's filters. */
+static int support_packages(struct archive *archive)
+{
+	archive_read_support_format_cpio(archive);
+	return archive_read_support_format_tar(archive);
+}
+
+bool extract_is_archive(const void *data, size_t length)
+{
+	struct archive *archive = new_reader(archive_read_support_format_tar);
+	struct archive_entry *entry;
+	int status = archive_read_open_memory(archive, data, length);
+
+	if (!status)
+		status = archive_read_next_header(archive, &entry);
+	archive_read_free(archive);
+	return status == ARCHIVE_OK || status == ARCHIVE_WARN;
+}
+
 int extract_stream(const void *data, size_t length, struct strbuf *out, struct error *err)
 {
 	struct archive *archive = new_reader(archive_read_support_format_raw);
@@ -58,22 +77,23 @@ int extract_stream(const void *data, size_t length, struct strbuf *out, struct e
 	return result;
 }
 
-/* @name is "vmlinuz" or "config". Newer packages keep them beside the modules. */
-static bool is_kernel_file(struct archive_entry *entry, const char *name)
+/* Newer packages keep these beside the modules. */
+static const char *const image_globs[] = { "boot/vmlinuz*", "*lib/modules/*/vmlinuz*",
+					   "*lib/modules/*/Image", "boot/Image*", NULL };
+static const char *const config_globs[] = { "boot/config-*", "*lib/modules/*/config", NULL };
+
+static bool is_one_of(struct archive_entry *entry, const char *const *globs)
 {
 	const char *path = archive_entry_pathname(entry);
-	struct strvec globs = { 0 };
-	bool matches = false;
 
 	if (!path || archive_entry_filetype(entry) != AE_IFREG)
 		return false;
-	path += text_after(path, "./") ? 2 : 0;
-	strvec_pushf(&globs, "boot/%s-*", name);
-	strvec_pushf(&globs, "usr/lib/modules/*/%s", name);
-	for (size_t i = 0; i < globs.count; i++)
-		matches |= !fnmatch(globs.items[i], path, FNM_PATHNAME);
-	strvec_free(&globs);
-	return matches;
+	path = text_after(path, "./") ?: path;
+	for (; *globs; globs++) {
+		if (!fnmatch(*globs, path, 0))
+			return true;
+	}
+	return false;
 }
 
 static int read_files(struct archive *tar, struct strbuf *image, struct strbuf *config,
@@ -90,17 +110,18 @@ static int read_files(struct archive *tar, struct strbuf *image, struct strbuf *
 			return damaged(tar, err);
 		if (interrupt_check(err))
 			return -1;
-		if (image && !image->length && is_kernel_file(entry, "vmlinuz") &&
+		if (image && !image->length && is_one_of(entry, image_globs) &&
 		    read_entry(tar, image, err))
 			return -1;
-		if (!config->length && is_kernel_file(entry, "config") &&
+		if (!config->length && is_one_of(entry, config_globs) &&
 		    read_entry(tar, config, err))
 			return -1;
 	}
 	if (image && !image->length)
-		return error_as(err, ERROR_BAD_KERNEL,
-				"the package holds no kernel (no /boot/vmlinuz-*); "
-				"give a versioned linux-image package");
+		return error_as(
+			err, ERROR_BAD_KERNEL,
+			"the package holds no kernel (no vmlinuz in /boot or beside its modules); "
+			"give the one that does, such as linux-image-VERSION, linux-binary-VERSION or kernel-core");
 	return 0;
 }
 
@@ -125,11 +146,24 @@ static int find_data(struct archive *ar, size_t total, size_t *offset, size_t *l
 			"the package is truncated; download or copy it again");
 }
 
+int extract_archive(const void *data, size_t length, struct strbuf *image, struct strbuf *config,
+		    struct error *err)
+{
+	struct archive *archive = new_reader(support_packages);
+	int result;
+
+	if (archive_read_open_memory(archive, data, length))
+		result = damaged(archive, err);
+	else
+		result = read_files(archive, image, config, err);
+	archive_read_free(archive);
+	return result;
+}
+
 int extract_deb(const void *data, size_t length, struct strbuf *image, struct strbuf *config,
 		struct error *err)
 {
 	struct archive *ar = new_reader(archive_read_support_format_ar);
-	struct archive *tar = new_reader(archive_read_support_format_tar);
 	size_t offset = 0;
 	int result;
 
@@ -137,11 +171,6 @@ int extract_deb(const void *data, size_t length, struct strbuf *image, struct st
 		result = damaged(ar, err);
 	else
 		result = find_data(ar, length, &offset, &length, err);
-	if (!result && archive_read_open_memory(tar, (const char *)data + offset, length))
-		result = damaged(tar, err);
-	if (!result)
-		result = read_files(tar, image, config, err);
-	archive_read_free(tar);
 	archive_read_free(ar);
-	return result;
+	return result ?: extract_archive((const char *)data + offset, length, image, config, err);
 }

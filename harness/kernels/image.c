@@ -22,7 +22,11 @@
 #define PE_HEADER_POINTER 0x3c
 #define PE_HEADER_BYTES 24
 #define PE_SECTION_BYTES 40
+#define PE_SECTION_SIZE 8
 #define PE_SECTION_RAW_SIZE 16
+#define PE_SECTION_RAW_OFFSET 20
+
+#define TAR_MAGIC 257
 
 #define PAGE_BYTES 4096
 #define BANNER "Linux version "
@@ -165,20 +169,43 @@ static int parse_elf(struct image *image, struct bytes file, struct error *err)
 	return find_banner(image, file, err);
 }
 
+/* The number of sections, which is 0 unless it is an EFI program, and where their table is. */
+static size_t pe_sections(struct bytes file, size_t *table)
+{
+	size_t header = number(file, PE_HEADER_POINTER, 4);
+
+	*table = header + PE_HEADER_BYTES + number(file, header + 20, 2);
+	return HAS(file, 0, "MZ") && HAS(file, header, "PE\0\0") ? number(file, header + 6, 2) : 0;
+}
+
 /* The Image header's size includes the BSS. Only the EFI stub's header gives the file's. */
 static bool pe_is_whole(struct bytes file)
 {
-	size_t header = number(file, PE_HEADER_POINTER, 4);
-	size_t sections = number(file, header + 6, 2);
-	size_t at = header + PE_HEADER_BYTES + number(file, header + 20, 2) + PE_SECTION_RAW_SIZE;
+	size_t at;
 
-	if (!HAS(file, 0, "MZ") || !HAS(file, header, "PE\0\0"))
-		return true;
-	for (; sections; sections--, at += PE_SECTION_BYTES) {
-		if (!holds(file, number(file, at + 4, 4), number(file, at, 4)))
+	for (size_t left = pe_sections(file, &at); left; left--, at += PE_SECTION_BYTES) {
+		if (!holds(file, number(file, at + PE_SECTION_RAW_OFFSET, 4),
+			   number(file, at + PE_SECTION_RAW_SIZE, 4)))
 			return false;
 	}
 	return true;
+}
+
+static bool find_unified_kernel(struct image *image, struct bytes file)
+{
+	size_t at;
+
+	for (size_t left = pe_sections(file, &at); left; left--, at += PE_SECTION_BYTES) {
+		if (!HAS(file, at, ".linux\0"))
+			continue;
+		image->format = IMAGE_UNIFIED;
+		image->payload_offset = number(file, at + PE_SECTION_RAW_OFFSET, 4);
+		/* One is padded in the file, and the other may leave room in memory. */
+		image->payload_length = MIN(number(file, at + PE_SECTION_SIZE, 4),
+					    number(file, at + PE_SECTION_RAW_SIZE, 4));
+		return true;
+	}
+	return false;
 }
 
 static int parse_arm64(struct image *image, struct bytes file, struct error *err)
@@ -227,6 +254,12 @@ int image_parse(struct image *image, const void *data, size_t length, struct err
 	*image = (struct image){ .format = IMAGE_DEB };
 	if (HAS(file, 0, "!<arch>\ndebian-binary"))
 		return 0;
+	if (HAS(file, 0, "\xed\xab\xee\xdb") || HAS(file, TAR_MAGIC, "ustar")) {
+		image->format = IMAGE_ARCHIVE;
+		return 0;
+	}
+	if (find_unified_kernel(image, file))
+		return pe_is_whole(file) ? 0 : truncated(err);
 	if (HAS(file, 0, ELFMAG))
 		return parse_elf(image, file, err);
 	if (HAS(file, 0, "MZ") && HAS(file, ZBOOT_MAGIC, "zimg")) {
@@ -242,10 +275,11 @@ int image_parse(struct image *image, const void *data, size_t length, struct err
 		return parse_arm64(image, file, err);
 	if (HAS(file, BZIMAGE_MAGIC, "HdrS"))
 		return parse_bzimage(image, file, err);
-	return error_as(err, ERROR_BAD_KERNEL,
-			"not a Linux kernel%s; give a bzImage, a vmlinux, an arm64 Image, "
-			"a kernel .deb or a build directory",
-			length ? "" : " (it is empty)");
+	return error_as(
+		err, ERROR_BAD_KERNEL,
+		"not a Linux kernel%s; give a bzImage, a vmlinux, an arm64 Image, "
+		"a unified kernel image, a kernel's .deb, .rpm or tar file, or a build directory",
+		length ? "" : " (it is empty)");
 }
 
 int image_flatten(const void *data, size_t length, struct strbuf *out, struct error *err)

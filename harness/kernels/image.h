@@ -11,7 +11,9 @@
 
 enum image_format {
 	IMAGE_DEB,
-	IMAGE_COMPRESSED, /* such as Image.gz */
+	IMAGE_ARCHIVE, /* an RPM or a tar file */
+	IMAGE_COMPRESSED, /* such as Image.gz, or a tar file */
+	IMAGE_UNIFIED, /* an EFI program with a kernel in its section .linux */
 	IMAGE_ZBOOT, /* arm64's vmlinuz.efi */
 	IMAGE_BZIMAGE,
 	IMAGE_ELF,
@@ -21,7 +23,7 @@ enum image_format {
 struct image {
 	enum image_format format;
 
-	/* For the three packed formats: the compressed stream, which lies within the buffer. */
+	/* For a format that wraps a kernel: where that lies in the buffer, perhaps compressed. */
 	size_t payload_offset;
 	size_t payload_length;
 

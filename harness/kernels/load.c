@@ -18,7 +18,7 @@
 #define ENTRY_IMAGE "image"
 #define ENTRY_UNPACKED "unpacked"
 #define ENTRY_CONFIG "config"
-/* The deepest real case is a package that holds a compressed zboot image. */
+/* The deepest real case is a package that holds a unified image of a zboot image. */
 #define LAYERS_MAX 4
 
 struct mapping {
@@ -34,6 +34,35 @@ static void unmap(struct mapping *file)
 	file->data = NULL;
 }
 
+static int parse(struct image *image, const void *data, size_t length, struct error *err)
+{
+	if (image_parse(image, data, length, err))
+		return -1;
+	if (image->format == IMAGE_COMPRESSED && extract_is_archive(data, length))
+		image->format = IMAGE_ARCHIVE;
+	return 0;
+}
+
+static bool is_package(const struct image *image)
+{
+	return image->format == IMAGE_DEB || image->format == IMAGE_ARCHIVE;
+}
+
+/* Ubuntu lets only root read its kernels. */
+static int unreadable(const char *path, struct error *err)
+{
+	CLEANUP(strbuf_free) struct strbuf fix = { 0 };
+	AUTO_FREE char *real = realpath(path, NULL);
+	const char *release = text_after(real ?: path, "/boot/vmlinuz-");
+
+	strbuf_addstr(&fix, "sudo cat ");
+	strbuf_add_shell(&fix, path);
+	strbuf_addstr(&fix, " >vmlinuz\" and give that copy");
+	if (release && dir_exists("/etc/apt"))
+		strbuf_addf(&fix, ", or give apt:linux-image-%s", release);
+	return error_set(err, "this user may not read it; run \"%s", fix.data);
+}
+
 /* Maps and parses. The caller unmaps @file, after a failure too. */
 static int map(struct mapping *file, const char *path, struct error *err)
 {
@@ -43,7 +72,8 @@ static int map(struct mapping *file, const char *path, struct error *err)
 
 	*file = (struct mapping){ 0 };
 	if (fd < 0)
-		return error_errno(err, "cannot read the kernel");
+		return errno == EACCES ? unreadable(path, err) :
+					 error_errno(err, "cannot read the kernel");
 	if (fstat(fd, &st) || !S_ISREG(st.st_mode)) {
 		result = error_set(err, "not a Linux kernel: it is not a regular file");
 	} else if (st.st_size) {
@@ -55,7 +85,7 @@ static int map(struct mapping *file, const char *path, struct error *err)
 			*file = (struct mapping){ .data = data, .length = (size_t)st.st_size };
 	}
 	close(fd);
-	return result ? -1 : image_parse(&file->image, file->data, file->length, err);
+	return result ? -1 : parse(&file->image, file->data, file->length, err);
 }
 
 static int put(const char *dir, const char *name, const void *data, size_t length,
@@ -72,21 +102,23 @@ static int put(const char *dir, const char *name, const void *data, size_t lengt
 static int peel(const char *dir, const struct image *image, const char *data, size_t length,
 		struct strbuf *inner, struct error *err)
 {
-	struct strbuf config = { 0 };
-	int result;
+	CLEANUP(strbuf_free) struct strbuf config = { 0 };
+	const char *payload = data + image->payload_offset;
 
 	if (image->format == IMAGE_ELF)
 		return image_flatten(data, length, inner, err);
+	if (image->format == IMAGE_UNIFIED) {
+		strbuf_add(inner, payload, image->payload_length);
+		return 0;
+	}
 	if (image->format == IMAGE_BZIMAGE && put(dir, ENTRY_IMAGE, data, length, err))
 		return -1;
-	if (image->format != IMAGE_DEB)
-		return extract_stream(data + image->payload_offset, image->payload_length, inner,
-				      err);
-	result = extract_deb(data, length, inner, &config, err);
-	if (!result && config.length)
-		result = put(dir, ENTRY_CONFIG, config.data, config.length, err);
-	strbuf_free(&config);
-	return result;
+	if (!is_package(image))
+		return extract_stream(payload, image->payload_length, inner, err);
+	if (image->format == IMAGE_DEB ? extract_deb(data, length, inner, &config, err) :
+					 extract_archive(data, length, inner, &config, err))
+		return -1;
+	return config.length ? put(dir, ENTRY_CONFIG, config.data, config.length, err) : 0;
 }
 
 static bool is_unpacked(const struct image *image)
@@ -101,7 +133,7 @@ static int unpack(const char *dir, const char *data, size_t length, int layers, 
 	struct image image;
 	int result;
 
-	if (image_parse(&image, data, length, err))
+	if (parse(&image, data, length, err))
 		return -1;
 	if (is_unpacked(&image))
 		return put(dir, ENTRY_UNPACKED, data, length, err);
@@ -179,7 +211,7 @@ static int load_file(struct kernel *kernel, const char *path, struct error *err)
 	struct mapping file;
 	int result = map(&file, path, err);
 
-	if (!result && file.image.format == IMAGE_DEB)
+	if (!result && is_package(&file.image))
 		strvec_push(&kernel->packages, path);
 	if (!result && file.image.has_symbols)
 		kernel->vmlinux = xstrdup(path);
