@@ -18,7 +18,8 @@ enum {
 	KIND_TOP,
 	KIND_KERNEL,
 	KIND_HOST,
-	KIND_EVENTS
+	KIND_EVENTS,
+	KIND_PROGRAM
 };
 
 /* A new key goes here, in its add_*() below and in the shipped kernels.conf. */
@@ -26,11 +27,12 @@ static const struct section_kind kinds[] = {
 	[KIND_TOP] = { NULL, { "baseline" } },
 	[KIND_KERNEL] = { "kernel",
 			  { "image", "apt", "suite", "git", "rev", "kconfig", "make_args", "arch",
-			    "append", "target", "pmu" } },
+			    "append", "target", "pmu", "track" } },
 	[KIND_HOST] = { "host",
 			{ "ssh", "ssh_config", "boot", "initrd", "install", "reboot", "power_cycle",
 			  "boot_timeout" } },
 	[KIND_EVENTS] = { "events", { "spec" } },
+	[KIND_PROGRAM] = { "program", { "path", "args" } },
 };
 
 static const char *const build_keys[] = { "rev", "kconfig", "make_args" };
@@ -61,7 +63,7 @@ static int mistake(const struct reading *reading, const char *key, const char *f
 	return -1;
 }
 
-static const char *keep(struct config *config, const char *text)
+const char *config_keep(struct config *config, const char *text)
 {
 	if (!text)
 		return NULL;
@@ -72,7 +74,7 @@ static const char *keep(struct config *config, const char *text)
 const char *config_keep_path(struct config *config, const char *base, const char *path)
 {
 	char *absolute = path ? path_absolute(base, path) : NULL;
-	const char *kept = keep(config, absolute);
+	const char *kept = config_keep(config, absolute);
 
 	free(absolute);
 	return kept;
@@ -80,7 +82,7 @@ const char *config_keep_path(struct config *config, const char *base, const char
 
 static const char *value(const struct reading *reading, const char *key)
 {
-	return keep(reading->config, section_value(reading->section, key));
+	return config_keep(reading->config, section_value(reading->section, key));
 }
 
 static const char *path_value(const struct reading *reading, const char *key)
@@ -164,7 +166,7 @@ static int add_kernel(const struct reading *reading)
 	struct config *config = reading->config;
 	struct kernel_spec *spec = ARRAY_PUSH(config->kernels, config->kernel_count);
 
-	spec->name = keep(config, reading->section->title);
+	spec->name = config_keep(config, reading->section->title);
 	spec->image = path_value(reading, "image");
 	spec->apt = value(reading, "apt");
 	spec->suite = value(reading, "suite");
@@ -176,6 +178,7 @@ static int add_kernel(const struct reading *reading)
 	spec->append = value(reading, "append");
 	spec->target = value(reading, "target");
 	spec->pmu = value(reading, "pmu");
+	spec->track = value(reading, "track");
 	if (check_source(reading, spec) || check_target(reading, spec))
 		return -1;
 	return check_pmu(reading, spec);
@@ -210,7 +213,7 @@ static int add_host(const struct reading *reading)
 	struct host_spec *host = ARRAY_PUSH(config->hosts, config->host_count);
 	char *base = path_parent(reading->path);
 
-	host->name = keep(config, reading->section->title);
+	host->name = config_keep(config, reading->section->title);
 	host->ssh = value(reading, "ssh");
 	host->boot = value(reading, "boot");
 	host->install = value(reading, "install");
@@ -218,7 +221,7 @@ static int add_host(const struct reading *reading)
 	host->power_cycle = value(reading, "power_cycle");
 	host->ssh_config = path_value(reading, "ssh_config");
 	host->initrd = value(reading, "initrd");
-	host->base_dir = keep(config, base);
+	host->base_dir = config_keep(config, base);
 	free(base);
 	if (is_builtin_target(host->name))
 		return mistake(reading, NULL, "a built-in target has that name; choose another");
@@ -244,6 +247,24 @@ static int add_events(const struct reading *reading)
 	return 0;
 }
 
+static int add_program(const struct reading *reading)
+{
+	struct config *config = reading->config;
+	struct program_spec *program = ARRAY_PUSH(config->programs, config->program_count);
+
+	program->name = config_keep(config, reading->section->title);
+	program->path = path_value(reading, "path");
+	program->args = value(reading, "args");
+	if (!program->path)
+		return mistake(reading, NULL, "it has no file; add path = \"PROGRAM\"");
+	return 0;
+}
+
+static bool may_be_empty(const char *key)
+{
+	return !strcmp(key, "append") || !strcmp(key, "args");
+}
+
 static int check_not_empty(const struct reading *reading)
 {
 	const struct section *section = reading->section;
@@ -253,7 +274,7 @@ static int check_not_empty(const struct reading *reading)
 	for (size_t i = 0; i < SECTION_KEYS_MAX; i++) {
 		const char *key = section->kind->keys[i];
 
-		if (section->values[i] && !*section->values[i] && strcmp(key, "append"))
+		if (section->values[i] && !*section->values[i] && !may_be_empty(key))
 			return mistake(reading, key, "%s is empty; give a value or remove it", key);
 	}
 	return 0;
@@ -281,9 +302,10 @@ static int read_file(struct config *config, const char *path, struct error *err)
 	if (sections_read(&sections, path, kinds, ARRAY_SIZE(kinds), err) ||
 	    add_each(&reading, &sections, KIND_HOST, add_host) ||
 	    add_each(&reading, &sections, KIND_KERNEL, add_kernel) ||
-	    add_each(&reading, &sections, KIND_EVENTS, add_events))
+	    add_each(&reading, &sections, KIND_EVENTS, add_events) ||
+	    add_each(&reading, &sections, KIND_PROGRAM, add_program))
 		result = -1;
-	config->baseline = keep(config, section_value(&sections.top, "baseline"));
+	config->baseline = config_keep(config, section_value(&sections.top, "baseline"));
 	sections_free(&sections);
 	return result;
 }
@@ -304,6 +326,7 @@ void config_free(struct config *config)
 {
 	free(config->kernels);
 	free(config->hosts);
+	free(config->programs);
 	dict_free(&config->event_sets);
 	dict_free(&config->event_places);
 	strvec_free(&config->strings);
@@ -326,74 +349,4 @@ const struct kernel_spec *config_kernel(const struct config *config, const char 
 			return &config->kernels[i];
 	}
 	return NULL;
-}
-
-void config_append(struct config *config, struct kernel_spec *spec, const char *args)
-{
-	char *joined = args && spec->append ? xasprintf("%s %s", spec->append, args) : NULL;
-
-	if (args)
-		spec->append = keep(config, joined ? joined : args);
-	free(joined);
-}
-
-/* A version may hold a colon too, so only a known architecture is split off. */
-static void resolve_package(struct config *config, const char *text, struct kernel_spec *spec)
-{
-	const char *colon = strrchr(text, ':');
-	AUTO_FREE char *suffix = colon ? xstrndup(colon + 1, strcspn(colon + 1, "/")) : NULL;
-	AUTO_FREE char *package = NULL;
-	enum arch arch;
-
-	if (suffix && image_arch_parse(suffix, &arch)) {
-		spec->arch = arch_name(arch);
-		package =
-			xasprintf("%.*s%s", (int)(colon - text), text, colon + 1 + strlen(suffix));
-	}
-	spec->apt = keep(config, package ?: text);
-}
-
-/* Both halves of DIR@REV may hold an @, so the first one that ends a folder's name counts. */
-static int resolve_revision(struct config *config, const char *text, struct kernel_spec *spec,
-			    struct error *err)
-{
-	for (const char *at = strchr(text, '@'); at; at = strchr(at + 1, '@')) {
-		char *dir = xstrndup(text, (size_t)(at - text));
-
-		spec->git = config_keep_path(config, NULL, dir);
-		spec->rev = keep(config, at + 1);
-		free(dir);
-		if (dir_exists(spec->git))
-			return 0;
-	}
-	return error_set(err, "\"git:%s\" names no folder and revision; write git:DIR@REV", text);
-}
-
-int config_resolve(struct config *config, const char *word, struct kernel_spec *spec,
-		   struct error *err)
-{
-	const struct kernel_spec *configured = config_kernel(config, word);
-	struct suggestion suggestion = { .typed = word };
-
-	*spec = configured ? *configured : (struct kernel_spec){ 0 };
-	if (configured)
-		return 0;
-	if (text_after(word, "apt:")) {
-		resolve_package(config, text_after(word, "apt:"), spec);
-		return 0;
-	}
-	if (text_after(word, "git:"))
-		return resolve_revision(config, text_after(word, "git:"), spec, err);
-	spec->image = config_keep_path(config, NULL, word);
-	if (*word && (!access(spec->image, F_OK) || errno != ENOENT))
-		return 0;
-	for (size_t i = 0; i < config->kernel_count; i++)
-		suggestion_offer(&suggestion, config->kernels[i].name);
-	if (suggestion.best[0])
-		return error_set(err, "no file or configured kernel \"%s\"; did you mean \"%s\"?",
-				 word, suggestion.best);
-	return error_set(err,
-			 "no file or configured kernel \"%s\"; give a kernel image, a build "
-			 "directory, a name from kernels.conf, apt:PACKAGE or git:DIR@REV",
-			 word);
 }

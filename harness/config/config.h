@@ -25,6 +25,13 @@ static inline bool host_spec_boots(const struct host_spec *host)
 	return host->boot || host->reboot;
 }
 
+/* A "program" section. */
+struct program_spec {
+	const char *name;
+	const char *path;
+	const char *args; /* as written, or NULL */
+};
+
 /* Owns the strings that its specs point to. */
 struct config {
 	const char *baseline; /* may be NULL */
@@ -32,6 +39,8 @@ struct config {
 	size_t kernel_count;
 	struct host_spec *hosts;
 	size_t host_count;
+	struct program_spec *programs; /* in the file's order */
+	size_t program_count;
 	struct dict event_sets; /* name to spec, as written */
 	struct dict event_places; /* name to the "FILE:LINE" of its spec */
 	struct strvec strings;
@@ -57,7 +66,9 @@ int config_resolve(struct config *config, const char *word, struct kernel_spec *
 
 /* Adds @args, which may be NULL, to the kernel arguments of @spec. @config owns the result. */
 void config_append(struct config *config, struct kernel_spec *spec, const char *args);
-/* Like path_absolute(), but @config owns the result, and a NULL @path gives NULL. */
+/* A copy of @text that @config owns. NULL gives NULL. */
+const char *config_keep(struct config *config, const char *text);
+/* The same for path_absolute(). */
 const char *config_keep_path(struct config *config, const char *base, const char *path);
 
 #endif

@@ -163,7 +163,7 @@ static int resolve(struct apt *apt, const char *package, int depth, struct error
 	static const char *const splits[] = { "linux-binary-[0-9]*", "linux-base-[0-9]*",
 					      "linux-modules-[0-9]*" };
 	AUTO_FREE char *description = describe(apt, package, err);
-	AUTO_FREE char *next = description ? dependency(description, "linux-image-*") : NULL;
+	AUTO_FREE char *next = description ? dependency(description, APT_KERNEL_PREFIX "*") : NULL;
 	bool whole;
 
 	if (!description)
@@ -349,7 +349,7 @@ static int list_matches(struct apt *apt, double max_age_seconds, struct strvec *
 
 	if (apt_lists_update(&apt->lists, max_age_seconds, err))
 		return -1;
-	all = apt_lists_ask(&apt->lists, ARGV("pkgnames", "linux-image-"), err);
+	all = apt_lists_ask(&apt->lists, ARGV("pkgnames", APT_KERNEL_PREFIX), err);
 	if (!all)
 		return -1;
 	strvec_split(&names, all, "\n");

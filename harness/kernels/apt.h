@@ -5,6 +5,8 @@
 #include "common/strbuf.h"
 #include "harness/kernels/kernel.h"
 
+#define APT_KERNEL_PREFIX "linux-image-"
+
 /* Checks spec->apt, which is NAME[=VERSION][/SUITE] or GLOB[/SUITE], and spec->suite. */
 int apt_check(const struct kernel_spec *spec, struct error *err);
 bool apt_is_glob(const char *text);

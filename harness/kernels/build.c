@@ -242,6 +242,11 @@ static int find_source(struct build *build, const char *rev, struct error *err)
 {
 	bool worktree = text_equal(rev, GIT_WORKTREE);
 
+	if (git_is_range(rev))
+		return error_set(err,
+				 "\"%s\" stands for several kernels, and one is wanted here; "
+				 "name a single revision",
+				 rev);
 	if (git_find_commit(build->repo, rev && !worktree ? rev : "HEAD", &build->commit, err))
 		return -1;
 	if (worktree) {

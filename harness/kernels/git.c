@@ -57,6 +57,11 @@ static char *run_git(const char *repo, const struct strvec *settings, const char
 	return output;
 }
 
+bool git_is_range(const char *rev)
+{
+	return rev && strstr(rev, "..");
+}
+
 char *git_ask(const char *repo, const char *const *args, struct error *err)
 {
 	return run_git(repo, NULL, args, err);

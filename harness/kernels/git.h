@@ -18,6 +18,9 @@ struct commit {
 	char *author;
 };
 
+/* Whether @rev, which may be NULL, is BASE..TIP. */
+bool git_is_range(const char *rev);
+
 /* Runs git with @args in @repo. Gives its output without the last newline, or NULL. */
 char *git_ask(const char *repo, const char *const *args, struct error *err);
 

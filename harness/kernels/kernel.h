@@ -22,6 +22,7 @@ struct kernel_spec {
 	const char *append;
 	const char *target; /* NULL: "native" without a source, "exact" with one */
 	const char *pmu; /* the x86 exact guest's: "intel", "amd" or "none"; NULL: the default */
+	const char *track; /* kernels with the same one form a history of their own */
 	bool refresh; /* look for news in the archive now, not only once a day */
 };
 

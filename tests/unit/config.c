@@ -58,6 +58,7 @@ static void each_mistake_gets_its_line_and_cause(void **state)
 		{ "kernel a {\r\n image =\r\n arch = x }", ":6: the value is missing" },
 		{ "kernel a { target = exact }", "exact needs a kernel to boot" },
 		{ "host kvm { ssh = x }", "a built-in target has that name" },
+		{ "program p {\n args = x }", ":6: program \"p\": it has no file" },
 		{ "events e {\n}", ":6: events \"e\": it has no events" },
 	};
 
@@ -81,7 +82,9 @@ static void values_are_taken_as_written(void **state)
 		load(&config,
 		     "\xef\xbb\xbf"
 		     "baseline = '../x'\r\n"
-		     "kernel \"../x\" { image = ~/linux target = box } # why\r\n"
+		     "kernel \"../x\" { image = ~/linux target = box track = rt } # why\r\n"
+		     "program papi { path = bin/papi args = \"-n 'a b'\" }\n"
+		     "program bare { path = ~/bare args = \"\" }\n"
 		     "kernel b { git = \"my linux\" append = \"a=${HOME} #\\t \\\"q\\\" \\$ \\\\\" }\r\n"
 		     "host box { ssh = \"root@\\\r\nbox\" }\r\n"
 		     "events ipc { spec = \"{cycles,instructions}:D\" }",
@@ -93,6 +96,13 @@ static void values_are_taken_as_written(void **state)
 	assert_true(config.kernels[1].git[0] == '/');
 	assert_true(text_ends_with(config.kernels[1].git, "/etc/my linux"));
 	assert_string_equal(config.kernels[1].append, "a=${HOME} #\\t \"q\" \\$ \\");
+	assert_string_equal(config.kernels[0].track, "rt");
+	assert_null(config.kernels[1].track);
+	assert_int_equal(config.program_count, 2);
+	assert_string_equal(config.programs[0].name, "papi");
+	assert_true(text_ends_with(config.programs[0].path, "/etc/bin/papi"));
+	assert_string_equal(config.programs[0].args, "-n 'a b'");
+	assert_string_equal(config.programs[1].path, "/home/u/bare");
 	assert_string_equal(config_host(&config, "box")->ssh, "root@box");
 	assert_string_equal(dict_get(&config.event_sets, "ipc"), "{cycles,instructions}:D");
 	config_free(&config);
@@ -149,11 +159,13 @@ static void the_shipped_examples_are_valid(void **state)
 
 		if (text_after(line, "#\t") || text_after(line, "# }") ||
 		    text_after(line, "# kernel \"") || text_after(line, "# events \"") ||
-		    text_after(line, "# baseline") || text_after(line, "# host \""))
+		    text_after(line, "# baseline") || text_after(line, "# host \"") ||
+		    text_after(line, "# program \""))
 			strbuf_addf(&examples, "%s\n", line + 1);
 	}
 	assert_ok(load(&config, strbuf_text(&examples), &err), err);
-	assert_true(config.kernel_count >= 3 && config.host_count && config.event_sets.count);
+	assert_true(config.kernel_count >= 3 && config.host_count && config.event_sets.count &&
+		    config.program_count);
 	config_free(&config);
 	strbuf_free(&examples);
 	strbuf_free(&file);
