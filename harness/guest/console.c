@@ -52,19 +52,24 @@ static bool is_warning(const char *message)
 	return false;
 }
 
-static void inspect(struct console *console, const char *message)
+static void add_warning(struct console *console, const char *message)
 {
 	struct strvec *warnings = &console->warnings;
 
+	if (warnings->count < CONSOLE_WARNINGS_MAX && !strvec_has(warnings, message))
+		strvec_push(warnings, message);
+}
+
+static void inspect(struct console *console, const char *message)
+{
 	/* CONFIG_PRINTK_CALLER adds a second bracket. */
 	if (*message == '[' && strchr(message, ']'))
 		message = strchr(message, ']') + 1;
 	message += strspn(message, " ");
 	if (!console->panic && text_after(message, PANIC_PREFIX))
 		console->panic = xstrdup(text_after(message, PANIC_PREFIX));
-	if (is_warning(message) && warnings->count < CONSOLE_WARNINGS_MAX &&
-	    !strvec_has(warnings, message))
-		strvec_push(warnings, message);
+	if (is_warning(message))
+		add_warning(console, message);
 }
 
 /*
@@ -126,6 +131,17 @@ void console_finish(struct console *console)
 	if (console->line.length)
 		add_to_log(console, console->line.data);
 	strbuf_truncate(&console->line, 0);
+}
+
+void console_absorb(struct console *console, struct console *other)
+{
+	strbuf_addstr(&other->log, strbuf_text(&console->log));
+	strbuf_free(&console->log);
+	console->log = other->log;
+	other->log = (struct strbuf){ 0 };
+	for (size_t i = 0; i < other->warnings.count; i++)
+		add_warning(console, other->warnings.items[i]);
+	console_free(other);
 }
 
 void console_free(struct console *console)

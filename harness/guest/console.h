@@ -24,6 +24,8 @@ struct console {
 int console_feed(struct console *console, const char *bytes, size_t length, struct error *err);
 /* Moves a last, unfinished line to the log. */
 void console_finish(struct console *console);
+/* Puts the log of @other, which it frees, before its own, and takes over its warnings. */
+void console_absorb(struct console *console, struct console *other);
 void console_free(struct console *console);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "common/env.h"
 #include "common/text.h"
+#include "harness/guest/share.h"
 #include "harness/guest/trace.h"
 
 #include <string.h>
@@ -103,23 +104,58 @@ static int exact_describe(const struct visit *visit, struct dict *env, struct er
 			visit->pmu);
 	dict_setf(env, ENV_MACHINE, "QEMU %s", arch_name(arch));
 	dict_set(env, ENV_HYPERVISOR, "QEMU TCG");
-	return qemu_describe(choose_model(visit), arch, env, err) ?:
-								    trace_describe(visit, env, err);
+	if (qemu_describe(choose_model(visit), arch, env, err))
+		return -1;
+	return trace_describe(visit, env, err);
+}
+
+/* Sets @failed to the guest that did, and leaves it otherwise. */
+static int follow_guests(struct sharing *sharing, struct guest *guests, size_t *failed,
+			 struct error *err)
+{
+	for (size_t i = 0; i < sharing->count; i++) {
+		if (guest_start(&guests[i], err))
+			return -1;
+	}
+	while (!sharing->visit->stream->ended) {
+		guest_pause();
+		for (size_t i = 0; i < sharing->count; i++) {
+			if (!guests[i].visit->stream->ended && guest_poll(&guests[i], 0, err)) {
+				*failed = i;
+				return -1;
+			}
+		}
+		if (sharing_merge(sharing, err))
+			return -1;
+	}
+	return 0;
 }
 
 static int exact_run(const struct visit *visit, struct error *err)
 {
-	struct guest guest = exact_guest(visit);
 	CLEANUP(strvec_free) struct strvec arguments = { 0 };
+	const struct guest whole = exact_guest(visit);
+	struct guest guests[SHARES_MAX];
+	struct sharing sharing;
+	size_t failed = 0;
 	int result;
 
 	if (trace_arguments(visit, &arguments, err))
 		return -1;
-	guest.arguments = &arguments;
-	result = guest_start(&guest, err);
-	if (!result)
-		result = guest_wait(&guest, err);
-	return guest_stop(&guest, result, err);
+	sharing_open(&sharing, visit);
+	for (size_t i = 0; i < sharing.count; i++)
+		guests[i] = (struct guest){ .visit = &sharing.shares[i].visit,
+					    .model = whole.model,
+					    .arguments = &arguments };
+	result = follow_guests(&sharing, guests, &failed, err);
+	/* The log ends with that of the guest that failed. */
+	for (size_t i = 0; i < sharing.count; i++) {
+		if (i != failed)
+			guest_absorb(&guests[failed], &guests[i]);
+	}
+	result = guest_stop(&guests[failed], result, err);
+	sharing_close(&sharing);
+	return result;
 }
 
 static const struct target exact = {

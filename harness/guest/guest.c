@@ -3,6 +3,7 @@
 #include "common/env.h"
 #include "common/io.h"
 #include "common/text.h"
+#include "harness/guest/append.h"
 #include "harness/util/file.h"
 
 #include <fcntl.h>
@@ -10,6 +11,10 @@
 #include <string.h>
 #include <sys/wait.h>
 #include <time.h>
+
+#define OLDEST_LINUX "5.10"
+#define TOO_OLD \
+	"Linux %s is older than " OLDEST_LINUX ", the oldest that is known to work in a guest"
 
 #define PATIENCE_VARIABLE "PERFCOST_HANG_SECONDS"
 #define PATIENCE_SECONDS 20
@@ -213,33 +218,55 @@ int guest_poll(struct guest *guest, double timeout_seconds, struct error *err)
 	return event == PROC_ENDED ? fail_ended(guest, err) : check_progress(guest, err);
 }
 
+void guest_pause(void)
+{
+	nanosleep(&(struct timespec){ .tv_nsec = 10000000 }, NULL);
+}
+
 int guest_wait(struct guest *guest, struct error *err)
 {
-	/* QEMU writes a byte at a time, and waking for each would cost as much again. */
-	const struct timespec gather = { .tv_nsec = 5000000 };
-
 	while (!guest->visit->stream->ended) {
 		if (guest_poll(guest, POLL_SECONDS, err))
 			return -1;
-		nanosleep(&gather, NULL);
+		guest_pause();
 	}
 	return 0;
 }
 
 static void report_warnings(const struct guest *guest)
 {
-	const struct strvec *warnings = &guest->console.warnings;
-	struct strbuf all = { 0 };
+	const struct visit *visit = guest->visit;
+	const struct booted booted = { visit->kernel->unpacked, strbuf_text(&guest->console.log),
+				       &visit->stream->unclaimed };
+	const struct strvec *reported = &guest->console.warnings;
+	CLEANUP(strvec_free) struct strvec warnings = { 0 };
+	CLEANUP(strbuf_free) struct strbuf all = { 0 };
 
-	for (size_t i = 0; i < warnings->count; i++) {
-		progress_note(guest->visit->progress, "warning: kernel %s reported: %s",
-			      dict_get_or(&guest->visit->kernel->env, ENV_RELEASE, "under test"),
-			      warnings->items[i]);
-		strbuf_addf(&all, "%s%s", i ? "; " : "", warnings->items[i]);
+	for (size_t i = 0; i < reported->count; i++)
+		strvec_push(&warnings, reported->items[i]);
+	if (visit->append)
+		append_check(visit->append, &booted, &warnings);
+	for (size_t i = 0; i < warnings.count; i++) {
+		progress_note(visit->progress, "warning: kernel %s %s%s",
+			      dict_get_or(&visit->kernel->env, ENV_RELEASE, "under test"),
+			      i < reported->count ? "reported: " : "", warnings.items[i]);
+		strbuf_addf(&all, "%s%s", i ? "; " : "", warnings.items[i]);
 	}
-	if (warnings->count)
-		dict_set(&guest->visit->stream->env, ENV_WARNINGS, all.data);
-	strbuf_free(&all);
+	if (warnings.count)
+		dict_set(&visit->stream->env, ENV_WARNINGS, all.data);
+}
+
+/* An older kernel is tried all the same. */
+static void report_age(const struct guest *guest, int result, struct error *err)
+{
+	const char *release = dict_get_or(&guest->visit->kernel->env, ENV_RELEASE, OLDEST_LINUX);
+
+	if (strverscmp(release, OLDEST_LINUX) >= 0)
+		return;
+	if (result && err->kind == ERROR_BAD_KERNEL)
+		error_format(err, err->kind, 0, "%.3000s\n" TOO_OLD, err->text, release);
+	else
+		progress_note(guest->visit->progress, "warning: " TOO_OLD, release);
 }
 
 static int write_log(const struct guest *guest, struct error *err)
@@ -256,17 +283,29 @@ static int write_log(const struct guest *guest, struct error *err)
 	return result;
 }
 
+static void end_qemu(struct guest *guest)
+{
+	proc_stop(&guest->qemu);
+	scratch_close(&guest->folder);
+	strbuf_free(&guest->qemu_errors);
+	console_finish(&guest->console);
+}
+
+void guest_absorb(struct guest *guest, struct guest *other)
+{
+	end_qemu(other);
+	console_absorb(&guest->console, &other->console);
+}
+
 int guest_stop(struct guest *guest, int result, struct error *err)
 {
 	struct error lesser;
 
-	proc_stop(&guest->qemu);
-	scratch_close(&guest->folder);
-	console_finish(&guest->console);
+	end_qemu(guest);
 	report_warnings(guest);
+	report_age(guest, result, err);
 	if (write_log(guest, result ? &lesser : err))
 		result = -1;
 	console_free(&guest->console);
-	strbuf_free(&guest->qemu_errors);
 	return result;
 }

@@ -8,7 +8,7 @@
 #include "harness/util/proc.h"
 #include "harness/util/scratch.h"
 
-/* Set the first three fields, which it borrows, and zero the rest. */
+/* Set the first four fields, which it borrows, and zero the rest. */
 struct guest {
 	const struct visit *visit;
 	const struct qemu_model *model;
@@ -33,10 +33,14 @@ int guest_start(struct guest *guest, struct error *err);
  * hung or ended before its stream did.
  */
 int guest_poll(struct guest *guest, double timeout_seconds, struct error *err);
+/* Call it between polls: waking for each byte that QEMU writes would double the cost. */
+void guest_pause(void);
 /* Polls until the stream has ended. */
 int guest_wait(struct guest *guest, struct error *err);
 /* Tells the watchdog of progress that made no output. */
 void guest_touch(struct guest *guest);
+/* Stops @other, a guest of the same kernel. Its log goes before @guest's, and its warnings join. */
+void guest_absorb(struct guest *guest, struct guest *other);
 /*
  * Ends QEMU, writes console.log and reports kernel warnings. Returns @result, the
  * outcome so far, or -1 if that was 0 and the log cannot be written.
