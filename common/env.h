@@ -18,6 +18,7 @@
 #define ENV_COMMIT "commit"
 #define ENV_COMMIT_SUBJECT "commit_subject"
 #define ENV_COMMIT_DEPTH "commit_depth" /* commits reachable from it: gives git order */
+#define ENV_TRACK "track" /* kernels with one value form a history of their own on the site */
 #define ENV_CONFIG_HASH "config_hash"
 #define ENV_COMPILER "compiler"
 #define ENV_CMDLINE "cmdline"
@@ -55,6 +56,8 @@
 #define ENV_PLAN "plan" /* a hash of the microbench and of what it was asked to do */
 #define ENV_SWEEP \
 	"sweep" /* shared by the timed boots of one "run" command, so that it can resume */
+#define ENV_PROGRAMS "programs" /* "NAME=HASH" for the users' programs and their libraries */
+#define ENV_PROGRAM_PLACES "program_places" /* "ADDRESS=FILE": where an exact guest loads them */
 #define ENV_NO_PROFILES "no_profiles" /* why an exact run has no profiles or operation counts */
 #define ENV_WARNINGS "kernel_warnings" /* the first line of each WARN or oops */
 
