@@ -2,11 +2,29 @@
 
 #include "common/dict.h"
 #include "common/text.h"
+#include "harness/util/file.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #define HELP_COLUMN 24
+
+/* The values that are not words of argv. */
+static struct strvec expanded;
+
+/* No shell expands the tilde of --results=~/r, and only some that of "make RESULTS=~/r". */
+static const char *expand_home(const struct option_spec *option, const char *text)
+{
+	AUTO_FREE char *path = NULL;
+
+	if ((strcmp(text, "~") && !text_after(text, "~/")) ||
+	    (strcmp(option->argument, "DIR") && strcmp(option->argument, "FILE") &&
+	     strcmp(option->argument, "PATH")))
+		return text;
+	path = path_absolute(NULL, text);
+	strvec_push(&expanded, path);
+	return expanded.items[expanded.count - 1];
+}
 
 static int set_choice(const struct option_spec *option, const char *text, struct error *err)
 {
@@ -58,12 +76,12 @@ static int set_value(const struct option_spec *option, const char *text, struct 
 		*option->flag = true;
 		return 0;
 	case OPTION_TEXT:
-		*option->text = text;
+		*option->text = expand_home(option, text);
 		return 0;
 	case OPTION_CHOICE:
 		return set_choice(option, text, err);
 	case OPTION_LIST:
-		strvec_push(option->list, text);
+		strvec_push(option->list, expand_home(option, text));
 		return 0;
 	case OPTION_INT:
 		return set_int(option, text, err);
@@ -189,4 +207,5 @@ void options_free(const struct option_spec *table)
 		if (option->type == OPTION_LIST)
 			strvec_free(option->list);
 	}
+	strvec_free(&expanded);
 }

@@ -23,12 +23,12 @@ struct option_spec {
 	union {
 		void *value;
 		bool *flag;
-		const char **text; /* points into argv */
+		const char **text; /* valid until options_free() */
 		struct strvec *list;
 		int *number;
 		double *percent;
 	};
-	const char *argument; /* its name in help, as in "DIR" */
+	const char *argument; /* its name in help. In a DIR, FILE or PATH, "~/" is expanded */
 	const char *help;
 	int min;
 	int max;
@@ -65,7 +65,7 @@ struct option_spec {
 int options_parse(const struct option_spec *table, char *const *argv, struct strvec *operands,
 		  struct error *err);
 void options_print(const struct option_spec *table, FILE *out);
-/* Frees the lists. */
+/* Frees the lists, and the paths that were expanded. */
 void options_free(const struct option_spec *table);
 
 #endif

@@ -1,5 +1,15 @@
 # The goals that measure, judge and publish. The Makefile includes this.
 
+# Only bash expands the tilde of "make RESULTS=~/r". Nothing here splits a path at its spaces.
+define expand_tilde
+tilde := $$(filter ~%,$$(firstword $$(subst /, ,$$($(1)))))
+ifneq ($$(wildcard $$(tilde)),)
+override $(1) := $$(subst <start>$$(tilde),$$(wildcard $$(tilde)),<start>$$($(1)))
+endif
+endef
+$(foreach path,KERNEL CONFIG RESULTS SITE LINUX DEST DEMO DEBIAN PREFIX DESTDIR,\
+	$(eval $(call expand_tilde,$(path))))
+
 # --- Measuring ---
 
 # Paths and patterns reach recipes through the environment, so they stay text.

@@ -1,6 +1,6 @@
 #include "harness/bisect/pick.h"
 
-/* After this many skips in one stretch, what lies between them is taken to be broken too. */
+/* After this many skips in one segment, what lies between them is taken to be broken too. */
 #define INNER_SKIPS_MAX 12
 
 struct picker {
@@ -38,23 +38,23 @@ static size_t halve(const struct picker *picker, size_t from, size_t to, bool kn
  * Broken revisions come in runs, so the next try is in the middle of a gap between
  * skips. The gaps at the two ends come first, since they decide how wide a range is.
  */
-static size_t next_untried(const struct picker *picker, const struct stretch *stretch)
+static size_t next_untried(const struct picker *picker, const struct segment *segment)
 {
-	struct stretch outer = { 0 };
-	struct stretch inner = { 0 };
-	size_t start = stretch->from;
+	struct segment outer = { 0 };
+	struct segment inner = { 0 };
+	size_t start = segment->from;
 	size_t skips = 0;
 
-	for (size_t at = start + 1; at <= stretch->to; at++) {
-		struct stretch *widest =
-			start == stretch->from || at == stretch->to ? &outer : &inner;
+	for (size_t at = start + 1; at <= segment->to; at++) {
+		struct segment *widest =
+			start == segment->from || at == segment->to ? &outer : &inner;
 
-		if (at < stretch->to &&
+		if (at < segment->to &&
 		    !measurements_skipped(picker->measurements, picker->chain->revisions[at]))
 			continue;
 		if (at - start > MAX(1, widest->to - widest->from))
-			*widest = (struct stretch){ .from = start, .to = at };
-		skips += at < stretch->to;
+			*widest = (struct segment){ .from = start, .to = at };
+		skips += at < segment->to;
 		start = at;
 	}
 	if (outer.to)
@@ -63,37 +63,37 @@ static size_t next_untried(const struct picker *picker, const struct stretch *st
 }
 
 int pick_middle(const struct ancestry *ancestry, struct measurements *measurements,
-		const struct stretch *stretch, size_t *position, struct error *err)
+		const struct segment *segment, size_t *position, struct error *err)
 {
-	const struct picker picker = { ancestry, measurements, stretch->chain };
+	const struct picker picker = { ancestry, measurements, segment->chain };
 
-	*position = halve(&picker, stretch->from, stretch->to, true);
+	*position = halve(&picker, segment->from, segment->to, true);
 	while (!*position) {
-		size_t next = next_untried(&picker, stretch);
+		size_t next = next_untried(&picker, segment);
 
 		if (!next)
 			return 0;
-		measurements_announce(measurements, suspects(&picker, stretch->from, stretch->to));
-		if (measurements_visit(measurements, stretch->chain->revisions[next], err))
+		measurements_announce(measurements, suspects(&picker, segment->from, segment->to));
+		if (measurements_visit(measurements, segment->chain->revisions[next], err))
 			return -1;
-		if (measurements_known(measurements, stretch->chain->revisions[next]))
+		if (measurements_known(measurements, segment->chain->revisions[next]))
 			*position = next;
 	}
 	return 0;
 }
 
-int pick_ends(struct measurements *measurements, struct stretch *stretch, struct error *err)
+int pick_ends(struct measurements *measurements, struct segment *segment, struct error *err)
 {
-	const size_t *revisions = stretch->chain->revisions;
+	const size_t *revisions = segment->chain->revisions;
 
-	for (size_t stride = 1; stretch->from < stretch->to; stride *= 2) {
-		if (measurements_visit(measurements, revisions[stretch->from], err) ||
-		    measurements_visit(measurements, revisions[stretch->to], err))
+	for (size_t stride = 1; segment->from < segment->to; stride *= 2) {
+		if (measurements_visit(measurements, revisions[segment->from], err) ||
+		    measurements_visit(measurements, revisions[segment->to], err))
 			return -1;
-		if (!measurements_known(measurements, revisions[stretch->from]))
-			stretch->from += MIN(stride, stretch->to - stretch->from);
-		else if (!measurements_known(measurements, revisions[stretch->to]))
-			stretch->to -= MIN(stride, stretch->to - stretch->from);
+		if (!measurements_known(measurements, revisions[segment->from]))
+			segment->from += MIN(stride, segment->to - segment->from);
+		else if (!measurements_known(measurements, revisions[segment->to]))
+			segment->to -= MIN(stride, segment->to - segment->from);
 		else
 			break;
 	}

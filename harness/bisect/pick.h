@@ -6,20 +6,20 @@
 #include "harness/bisect/measurements.h"
 
 /* Two positions on a chain, with @from before @to. */
-struct stretch {
+struct segment {
 	const struct chain *chain;
 	size_t from;
 	size_t to;
 };
 
 /*
- * Finds a position within @stretch whose revision is known, visiting revisions if there is none.
+ * Finds a position within @segment whose revision is known, visiting revisions if there is none.
  * Sets @position to 0 if there is nothing between the ends, or only what had to be skipped.
  */
 int pick_middle(const struct ancestry *ancestry, struct measurements *measurements,
-		const struct stretch *stretch, size_t *position, struct error *err);
+		const struct segment *segment, size_t *position, struct error *err);
 
 /* Moves the ends inwards until both are known. With no such pair, they end up equal. */
-int pick_ends(struct measurements *measurements, struct stretch *stretch, struct error *err);
+int pick_ends(struct measurements *measurements, struct segment *segment, struct error *err);
 
 #endif

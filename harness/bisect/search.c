@@ -1,5 +1,5 @@
 /*
- * A stretch whose ends differ is narrowed, always into the half with more of the change,
+ * A segment whose ends differ is narrowed, always into the half with more of the change,
  * down to one pair. What is left on either side of that pair is then examined in the same
  * way. That finds further steps, and also recovers from a wrong turn that noise caused.
  */
@@ -22,11 +22,11 @@ struct scope {
 	struct error *err;
 };
 
-static int examine(const struct scope *scope, struct stretch stretch, enum effort effort);
+static int examine(const struct scope *scope, struct segment segment, enum effort effort);
 
-static size_t revision_at(const struct stretch *stretch, size_t position)
+static size_t revision_at(const struct segment *segment, size_t position)
 {
-	return stretch->chain->revisions[position];
+	return segment->chain->revisions[position];
 }
 
 static double size_of(const struct change *change)
@@ -34,26 +34,26 @@ static double size_of(const struct change *change)
 	return change->new - change->old;
 }
 
-static int compare(const struct scope *scope, struct stretch stretch, enum effort effort,
+static int compare(const struct scope *scope, struct segment segment, enum effort effort,
 		   struct change *change)
 {
-	const struct question question = { revision_at(&stretch, stretch.from),
-					   revision_at(&stretch, stretch.to), scope->threshold_pct,
+	const struct question question = { revision_at(&segment, segment.from),
+					   revision_at(&segment, segment.to), scope->threshold_pct,
 					   effort };
 
 	return measurements_compare(scope->search->measurements, &question, change, scope->err);
 }
 
 static struct culprit culprit_of(const struct scope *scope, enum culprit_kind kind,
-				 struct stretch stretch, const struct change *change)
+				 struct segment segment, const struct change *change)
 {
 	struct culprit culprit = {
 		.kind = kind,
-		.old = revision_at(&stretch, stretch.from),
-		.new = revision_at(&stretch, stretch.to),
+		.old = revision_at(&segment, segment.from),
+		.new = revision_at(&segment, segment.to),
 		.change = *change,
-		.suspects = ancestry_span(scope->search->ancestry, stretch.chain, stretch.from,
-					  stretch.to),
+		.suspects = ancestry_span(scope->search->ancestry, segment.chain, segment.from,
+					  segment.to),
 		.merge = NO_REVISION,
 	};
 
@@ -76,11 +76,11 @@ static void report(const struct scope *scope, struct culprit culprit)
  * that for granted spares two builds. Sets @pair only if it finds those levels side by side.
  */
 static int try_same_levels(const struct scope *scope, const struct chain *branch,
-			   struct stretch *pair)
+			   struct segment *pair)
 {
 	struct measurements *measurements = scope->search->measurements;
 	const struct change *step = &scope->merge->change;
-	struct stretch left = { branch, 0, branch->count - 1 };
+	struct segment left = { branch, 0, branch->count - 1 };
 	size_t middle;
 
 	while (left.to - left.from > 1) {
@@ -147,9 +147,9 @@ static bool same_levels_held(const struct scope *scope, size_t first)
 static int search_branch(struct scope scope, const struct chain *branch, struct branches *seen)
 {
 	struct measurements *measurements = scope.search->measurements;
-	struct stretch whole = { branch, 0, branch->count - 1 };
+	struct segment whole = { branch, 0, branch->count - 1 };
 	size_t first = scope.search->count;
-	struct stretch pair = { 0 };
+	struct segment pair = { 0 };
 	struct change change;
 	double base;
 
@@ -232,7 +232,7 @@ static int descend(const struct scope *scope, struct culprit merge)
 }
 
 /* Narrows @pair until nothing usable lies within it, or its change is below the threshold. */
-static int narrow(const struct scope *scope, struct stretch *pair, struct change *change)
+static int narrow(const struct scope *scope, struct segment *pair, struct change *change)
 {
 	struct search *search = scope->search;
 
@@ -260,7 +260,7 @@ static int narrow(const struct scope *scope, struct stretch *pair, struct change
 	}
 }
 
-static int name_step(const struct scope *scope, struct stretch pair, const struct change *change)
+static int name_step(const struct scope *scope, struct segment pair, const struct change *change)
 {
 	struct culprit culprit = culprit_of(scope, CULPRIT_COMMIT, pair, change);
 
@@ -285,8 +285,8 @@ static bool only_creep_since(const struct search *search, size_t first, const st
 	return true;
 }
 
-/* The part of @stretch with most of its change, @largest, turned out to be no step. */
-static int name_stretch(const struct scope *scope, struct stretch stretch,
+/* The part of @segment with most of its change, @largest, turned out to be no step. */
+static int name_segment(const struct scope *scope, struct segment segment,
 			const struct change *largest, size_t first)
 {
 	struct search *search = scope->search;
@@ -294,48 +294,48 @@ static int name_stretch(const struct scope *scope, struct stretch stretch,
 	struct change change;
 	bool spread;
 
-	if (compare(scope, stretch, EFFORT_SCREEN, &change))
+	if (compare(scope, segment, EFFORT_SCREEN, &change))
 		return -1;
 	/* With the runs added since, the ends may turn out not to differ. */
 	if (!change_is_real(&change) || !only_creep_since(search, first, &change))
 		return 0;
-	spread = stretch.to - stretch.from > 1 &&
+	spread = segment.to - segment.from > 1 &&
 		 (largest->verdict == VERDICT_SAME || search->count > first ||
 		  (fabs(largest->pct) < scope->threshold_pct && bound_pct < fabs(change.pct)));
 	search->count = first;
 	report(scope,
-	       culprit_of(scope, spread ? CULPRIT_CREEP : CULPRIT_UNDECIDED, stretch, &change));
+	       culprit_of(scope, spread ? CULPRIT_CREEP : CULPRIT_UNDECIDED, segment, &change));
 	return 0;
 }
 
-/* For a stretch whose ends differ. */
-static int dissect(const struct scope *scope, struct stretch stretch)
+/* For a segment whose ends differ. */
+static int dissect(const struct scope *scope, struct segment segment)
 {
-	const struct chain *chain = stretch.chain;
+	const struct chain *chain = segment.chain;
 	size_t first = scope->search->count;
-	struct stretch pair = stretch;
+	struct segment pair = segment;
 	struct change change;
 
 	if (narrow(scope, &pair, &change) ||
-	    examine(scope, (struct stretch){ chain, stretch.from, pair.from }, EFFORT_SCREEN) ||
+	    examine(scope, (struct segment){ chain, segment.from, pair.from }, EFFORT_SCREEN) ||
 	    (change_is_real(&change) && name_step(scope, pair, &change)) ||
-	    examine(scope, (struct stretch){ chain, pair.to, stretch.to }, EFFORT_SCREEN))
+	    examine(scope, (struct segment){ chain, pair.to, segment.to }, EFFORT_SCREEN))
 		return -1;
 	if (change_is_real(&change))
 		return 0;
-	return name_stretch(scope, stretch, &change, first);
+	return name_segment(scope, segment, &change, first);
 }
 
 /* Ends that agree can hide two steps that cancel. A revision measured between them shows that. */
-static int examine_inside(const struct scope *scope, struct stretch stretch)
+static int examine_inside(const struct scope *scope, struct segment segment)
 {
-	for (size_t at = stretch.from + 1; at < stretch.to; at++) {
-		const struct stretch before = { stretch.chain, stretch.from, at };
-		const struct stretch after = { stretch.chain, at, stretch.to };
+	for (size_t at = segment.from + 1; at < segment.to; at++) {
+		const struct segment before = { segment.chain, segment.from, at };
+		const struct segment after = { segment.chain, at, segment.to };
 		struct change rise;
 		struct change fall;
 
-		if (!measurements_known(scope->search->measurements, revision_at(&stretch, at)))
+		if (!measurements_known(scope->search->measurements, revision_at(&segment, at)))
 			continue;
 		if (compare(scope, before, EFFORT_GLANCE, &rise) ||
 		    compare(scope, after, EFFORT_GLANCE, &fall))
@@ -349,15 +349,15 @@ static int examine_inside(const struct scope *scope, struct stretch stretch)
 	return 0;
 }
 
-static int examine(const struct scope *scope, struct stretch stretch, enum effort effort)
+static int examine(const struct scope *scope, struct segment segment, enum effort effort)
 {
 	struct change change;
 
-	if (stretch.from == stretch.to)
+	if (segment.from == segment.to)
 		return 0;
-	if (compare(scope, stretch, effort, &change))
+	if (compare(scope, segment, effort, &change))
 		return -1;
-	return change_is_real(&change) ? dissect(scope, stretch) : examine_inside(scope, stretch);
+	return change_is_real(&change) ? dissect(scope, segment) : examine_inside(scope, segment);
 }
 
 static int visit_end(struct measurements *measurements, size_t revision, struct error *err)
@@ -385,7 +385,7 @@ int search_between(struct search *search, struct error *err)
 	const struct scope scope = { search, search->measurements->quantity->threshold_pct,
 				     .err = err };
 	struct chain chain = ancestry_main_chain(search->ancestry);
-	const struct stretch whole = { &chain, 0, chain.count - 1 };
+	const struct segment whole = { &chain, 0, chain.count - 1 };
 	bool differ = change_is_real(&search->ends);
 	int result = differ && search->weights ? hint_follow(search, err) : 0;
 

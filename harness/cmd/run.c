@@ -175,6 +175,7 @@ static int summarize(const struct swept *outcomes, size_t count, struct progress
 			strbuf_addf(&text, "Results: %s/results.csv\n", pools[0].runs.items[0]);
 		else
 			strbuf_addf(&text, "\nResults: %s\n", args.request.results_dir);
+		summary_advice(pools, measured, &text);
 		fputs(text.data, stdout);
 	}
 	for (size_t i = 0; i < measured; i++)

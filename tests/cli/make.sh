@@ -15,6 +15,19 @@ test_bench_ends_with_the_path_of_the_page() {
 	same "$(tail -n 1 out)" "$PWD/my site/index.html"
 }
 
+test_a_tilde_that_the_shell_left_alone_is_the_home_folder() {
+	need gnuplot
+	mkdir home
+	echo 'kernel "host" { }' >home/my.conf
+	# shellcheck disable=SC2088 # as sh passes them
+	HOME=$PWD/home expect 0 bench RESULTS='~/my  r' SITE='~/site' CONFIG='~/my.conf'
+	same "$(tail -n 1 out)" "$PWD/home/site/index.html"
+	HOME=$PWD/home expect 0 perfcost run --case syscall --results=~/r --config=~/my.conf
+	has home/r/host/*/results.csv syscall
+	has "home/my  r"/host/*/results.csv syscall
+	same "$(find . "$ROOT" -maxdepth 1 -name '~')" ''
+}
+
 test_a_refused_run_shows_no_old_results() {
 	need gnuplot
 	echo 'kernel "host" { }' >kernels.conf
