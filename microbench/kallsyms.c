@@ -15,7 +15,7 @@
 /* The nearest function at or below one wanted address and above the one before. */
 struct candidate {
 	uint64_t address;
-	struct strvec names;
+	char *name;
 };
 
 /* strtoull() would be most of the work, and under emulation that shows. */
@@ -41,11 +41,13 @@ static uint64_t offer(char *line, const struct addresses *wanted, struct candida
 	slot = addresses_search(wanted, address);
 	if (slot == wanted->count || address < candidates[slot].address)
 		return address;
-	if (address > candidates[slot].address)
-		strvec_free(&candidates[slot].names);
-	candidates[slot].address = address;
-	name[strcspn(name, "\t\n")] = '\0';
-	strvec_push(&candidates[slot].names, name);
+	/* No C name holds a dot, so all from the first on is the compiler's. */
+	name[1 + strcspn(name + 1, ".\t\n")] = '\0';
+	/* Of several names for one address, the linker's marks and the wrappers are the longer. */
+	if (address == candidates[slot].address && strlen(name) >= strlen(candidates[slot].name))
+		return address;
+	free(candidates[slot].name);
+	candidates[slot] = (struct candidate){ address, xstrdup(name) };
 	return address;
 }
 
@@ -88,9 +90,9 @@ int kallsyms_emit(const struct addresses *wanted, struct error *err)
 		char hex[ADDRESS_DIGITS + 1];
 
 		snprintf(hex, sizeof(hex), "%" PRIx64, candidates[i].address);
-		for (size_t j = 0; j < candidates[i].names.count; j++)
-			emit(RECORD("symbol", hex, candidates[i].names.items[j]));
-		strvec_free(&candidates[i].names);
+		if (candidates[i].name)
+			emit(RECORD("symbol", hex, candidates[i].name));
+		free(candidates[i].name);
 	}
 	free(candidates);
 	return result;

@@ -5,7 +5,7 @@
 #include "common/address.h"
 #include "common/error.h"
 
-/* Sends "symbol HEX NAME" for each name of each function that holds one of the sorted @wanted. */
+/* Sends "symbol HEX NAME" for each function that holds one of the sorted @wanted. */
 int kallsyms_emit(const struct addresses *wanted, struct error *err);
 
 #endif

@@ -2,9 +2,17 @@
 #ifndef MICROBENCH_MARK_H
 #define MICROBENCH_MARK_H
 
-/* Sections that list instructions' addresses: see MARK_EDGE, and mark(). */
+/* The section that lists the addresses of the microbench's own edges: see MARK_EDGE. */
 #define MARK_EDGES_SECTION "window_edges"
-#define MARK_LOADS_SECTION "mark_loads"
+
+/*
+ * The plugin knows these instructions by their bytes, which no compiler writes: the load by which
+ * mark() spells, and the reading of the clock in perfcost.h.
+ */
+#define MARK_LOAD_X86_64 "\x47\x0f\xb6\x00"
+#define MARK_LOAD_ARM64 "\x31\x0a\x40\x38"
+#define MARK_PROGRAM_EDGE_X86_64 "\x47\x0f\x31"
+#define MARK_PROGRAM_EDGE_ARM64 "\x51\xe0\x3b\xd5"
 
 /* The last two windows make one sample: the later one less the earlier. */
 #define MARK_DIFFERENCE "-"

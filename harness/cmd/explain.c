@@ -1,36 +1,32 @@
-#include "harness/command.h"
+#include "harness/cmd/shared.h"
 
+#include "common/env.h"
 #include "common/text.h"
-#include "harness/explain/explain.h"
+#include "harness/analysis/conditions.h"
+#include "harness/explain/debuginfo.h"
+#include "harness/explain/lookup.h"
 #include "harness/explain/render.h"
 #include "harness/sweep/select.h"
 
-#include <stdlib.h>
 #include <string.h>
 
-static const char *config_path;
+static struct kernel_choice choice = KERNEL_CHOICE_INIT;
 static const char *results_dir;
 static const char *case_name;
-static const char *append;
+static const char *against;
 static const char *format_name = "table";
-static struct selection selection;
+static struct strvec event_specs;
 static bool sample;
-static int cpu = -1;
 
 static const struct option_spec options[] = {
-	OPT("case", OPTION_TEXT, &case_name, "CASE", "the case, such as disable/sw/1/group"),
-	OPT("format", OPTION_CHOICE, &format_name, "table|csv|tree|folded|lines",
-	    "by function, as a call tree, as folded stacks or by source line"),
-	OPT("config", OPTION_TEXT, &config_path, "FILE",
-	    "where kernels are named (default: " DEFAULT_CONFIG ")"),
-	OPT("results", OPTION_TEXT, &results_dir, "DIR",
-	    "keep the difference in this store, for its pages to show"),
-	OPT("events", OPTION_LIST, &selection.specs, "SPEC",
-	    "an event set of your own, as for run"),
-	OPT("append", OPTION_TEXT, &append, "ARGS", "more kernel arguments for the guests"),
-	OPT("sample", OPTION_FLAG, &sample, NULL,
-	    "sample an image on its target, in place of stepping"),
-	OPT("cpu", OPTION_INT, &cpu, "N", "the CPU on which to sample", .max = 65535),
+	OPT_TEXT("case", &case_name, "CASE", "the case, such as disable/sw/1/group"),
+	OPT_TEXT("against", &against, "CASE", "give its difference from this case, on one kernel"),
+	OPT_CHOICE("format", &format_name, "table|csv|tree|folded|lines|asm",
+		   "by function, call path, source line or instruction"),
+	OPT_RESULTS(&results_dir),
+	OPT_EVENTS(&event_specs),
+	OPT_FLAG("sample", &sample, "sample an image on its target, in place of counting"),
+	KERNEL_OPTIONS(&choice),
 	{ 0 },
 };
 
@@ -39,87 +35,210 @@ static const struct format {
 	void (*render)(const struct breakdown *before, const struct breakdown *after,
 		       struct strbuf *out);
 	bool for_people;
+	bool flat; /* it needs no more than each function's cost */
+	bool needs_code;
 } formats[] = {
-	{ "table", render_table, true },    { "tree", render_tree, true },
-	{ "lines", render_lines, true },    { "csv", render_csv, false },
-	{ "folded", render_folded, false },
+	{ "table", render_table, .for_people = true, .flat = true },
+	{ "tree", render_tree, .for_people = true },
+	{ "lines", render_lines, .for_people = true, .needs_code = true },
+	{ "asm", render_asm, .for_people = true, .needs_code = true },
+	{ "csv", render_csv, .flat = true },
+	{ "folded", render_folded },
 };
 
+/* With two sides, they differ in their kernels or in their cases. */
 struct session {
+	const struct format *format;
 	struct config config;
+	struct lookup lookup;
 	struct dict event_sets;
 	struct strvec cases;
-	struct testbed testbeds[2];
+	struct operand operands[2];
+	size_t side_count;
 	struct difference difference;
 };
 
-static int choose_case(struct session *session, struct error *err)
+static struct operand *operand_of(struct session *session, size_t side)
 {
-	const struct strvec *cases = &session->cases;
+	return &session->operands[against ? 0 : side];
+}
 
+static struct breakdown *breakdown_of(struct session *session, size_t side)
+{
+	return side ? &session->difference.after : &session->difference.before;
+}
+
+static struct explain_request request_of(const struct session *session, size_t side)
+{
+	return (struct explain_request){
+		.case_name = session->cases.items[against ? side : 0],
+		.event_sets = &session->event_sets,
+		.cases = against && !strcmp(session->cases.items[0], session->cases.items[1]) ?
+				 NULL :
+				 &session->cases,
+		.sample = sample,
+		.lines = session->format->render == render_lines,
+	};
+}
+
+/* A store may hold cases that this machine cannot list, such as those of another's event set. */
+static int add_case(struct session *session, const char *glob, struct error *err)
+{
+	const struct selection selection = { .globs = { (char *[]){ (char *)glob, NULL }, 1 },
+					     .specs = event_specs };
+	CLEANUP(strvec_free) struct strvec cases = { 0 };
+
+	if (select_event_sets(&selection, &session->config, &session->event_sets, err))
+		return -1;
+	if (!event_specs.count && pool_find(&session->operands[0].pool, glob))
+		strvec_push(&cases, glob);
+	else if (select_cases(&selection, &session->event_sets, &cases, err))
+		return -1;
+	if (cases.count != 1)
+		return error_set(err, "\"%s\" selects %zu cases; name one, such as %s", glob,
+				 cases.count, cases.items[0]);
+	strvec_push(&session->cases, cases.items[0]);
+	return 0;
+}
+
+static int open_session(struct session *session, const struct strvec *words, struct error *err)
+{
 	if (!case_name)
 		return error_set(err, "explain needs --case; \"perfcost list\" shows the cases");
-	strvec_push(&selection.globs, case_name);
-	if (select_event_sets(&selection, &session->config, &session->event_sets, err) ||
-	    select_cases(&selection, &session->event_sets, &session->cases, err))
+	if (against && words->count == 2)
+		return error_set(err, "--against sets two cases side by side, so give one kernel");
+	session->side_count = against || words->count == 2 ? 2 : 1;
+	if (config_load(&session->config, choice.config, err))
 		return -1;
-	if (cases->count != 1)
-		return error_set(err, "\"%s\" selects %zu cases; name one, such as %s", case_name,
-				 cases->count, cases->items[0]);
+	for (size_t i = 0; i < MAX(words->count, 1); i++) {
+		if (lookup_resolve(&session->lookup, words->count ? words->items[i] : NULL, sample,
+				   &session->operands[i], err))
+			return -1;
+	}
+	return against && add_case(session, against, err) ? -1 : add_case(session, case_name, err);
+}
+
+static bool is_sampled(struct session *session, size_t side)
+{
+	const struct explain_request request = request_of(session, side);
+
+	return !breakdown_of(session, side)->profile &&
+	       explain_samples(&operand_of(session, side)->testbed, &request);
+}
+
+static const char *arch_of(struct session *session, size_t side)
+{
+	const struct breakdown *breakdown = breakdown_of(session, side);
+
+	return dict_get(breakdown->profile ? &breakdown->env :
+					     &operand_of(session, side)->testbed.kernel.env,
+			ENV_ARCH);
+}
+
+/* What is known before any boot. */
+static int check_sides(struct session *session, struct error *err)
+{
+	const char *old = session->operands[0].word;
+	const char *new = session->operands[1].word;
+
+	if (session->format->needs_code && is_sampled(session, 0))
+		return error_set(
+			err,
+			"--format %s needs every instruction counted; give a kernel image, without --sample",
+			format_name);
+	if (!new)
+		return 0;
+	if (is_sampled(session, 0) != is_sampled(session, 1))
+		return error_set(
+			err,
+			"an image is counted and a running kernel is sampled, so %s and %s cannot be set side by side; give two images",
+			old, new);
+	if (arch_of(session, 0) && arch_of(session, 1) &&
+	    strcmp(arch_of(session, 0), arch_of(session, 1)) != 0)
+		return error_set(err,
+				 "%s is for %s and %s for %s; give two kernels of one architecture",
+				 old, arch_of(session, 0), new, arch_of(session, 1));
 	return 0;
 }
 
-/* Without operands, the one testbed is the running kernel. */
-static int open_testbeds(struct session *session, const struct strvec *operands,
-			 struct progress *progress, struct error *err)
+static int find_profiles(struct session *session, struct error *err)
 {
-	for (size_t i = 0; i < MAX(operands->count, 1); i++) {
-		struct testbed *testbed = &session->testbeds[i];
+	if (session->operands[1].word && session->format->flat &&
+	    lookup_explanation(&session->lookup, session->operands, session->cases.items[0],
+			       &session->difference, err))
+		return -1;
+	if (session->difference.before.profile)
+		return 0;
+	for (size_t side = 0; side < session->side_count; side++) {
+		const struct explain_request request = request_of(session, side);
 
-		*testbed = (struct testbed){ .cpu = cpu, .progress = progress };
-		if (operands->count &&
-		    config_resolve(&session->config, operands->items[i], &testbed->spec, err))
-			return -1;
-		config_append(&session->config, &testbed->spec, append);
-		if (testbed_open(testbed, &session->config, err))
+		if (lookup_stored(&session->lookup, operand_of(session, side), &request,
+				  breakdown_of(session, side), err))
 			return -1;
 	}
-	/* Builds of one tree have the same release, which would not say which is which. */
-	if (operands->count == 2 &&
-	    !strcmp(testbed_name(&session->testbeds[0]), testbed_name(&session->testbeds[1]))) {
-		session->testbeds[0].spec.name = operands->items[0];
-		session->testbeds[1].spec.name = operands->items[1];
+	if (check_sides(session, err))
+		return -1;
+	for (size_t side = 0; side < session->side_count; side++) {
+		const struct explain_request request = request_of(session, side);
+		struct breakdown *breakdown = breakdown_of(session, side);
+
+		if (!breakdown->profile &&
+		    explain_profile(&operand_of(session, side)->testbed, &request, breakdown, err))
+			return -1;
+		if (request.lines && debuginfo_check_stored(&breakdown->profiles, err))
+			return error_wrap(err, "%s", breakdown->title);
 	}
 	return 0;
 }
 
-static void add_heading(const char *name, const struct breakdown *before,
-			const struct breakdown *after, struct strbuf *out)
+static int check_difference(struct difference *difference, struct error *err)
 {
-	char *old_name = text_printable(before->kernel);
-	char *new_name = text_printable(after ? after->kernel : "");
+	CLEANUP(strbuf_free) struct strbuf why = { 0 };
 
-	strbuf_addf(out, "%s, in %s per %s", name, before->unit, before->stepped ? "call" : "pass");
-	if (after)
-		strbuf_addf(out, "\nold: %s\nnew: %s\n\n", old_name, new_name);
-	else
-		strbuf_addf(out, ", on %s\n\n", old_name);
-	free(old_name);
-	free(new_name);
+	if (strcmp(difference->before.unit, difference->after.unit) != 0)
+		return error_set(err, "%s was sampled in %s and %s in %s; explain each alone",
+				 difference->before.title, difference->before.unit,
+				 difference->after.title, difference->after.unit);
+	if (!conditions_comparable(&difference->before.env, &difference->after.env, &why))
+		strvec_pushf(
+			&difference->after.notes,
+			"The two were not measured alike, which may be part of the change: %s.",
+			strbuf_text(&why));
+	return 0;
 }
 
-static void print(const struct session *session, bool both, struct progress *progress)
+static void add_heading(const struct session *session, struct strbuf *out)
 {
 	const struct breakdown *before = &session->difference.before;
-	const struct breakdown *after = both ? &session->difference.after : NULL;
-	const struct format *format = formats;
-	struct strbuf notes = { 0 };
-	struct strbuf out = { 0 };
+	const struct breakdown *after = &session->difference.after;
+	/* Builds of one tree have the same release, which would not say which is which. */
+	bool twins = !against && text_equal(before->title, after->title);
+	AUTO_FREE char *old = text_printable(twins ? session->operands[0].word : before->title);
+	AUTO_FREE char *new = text_printable(twins	  ? session->operands[1].word :
+					     after->title ?:
+							    "");
+	char *const *cases = session->cases.items;
 
-	while (strcmp(format->name, format_name) != 0)
-		format++;
+	strbuf_addf(out, "%s, in %s per %s", against ? old : cases[0], before->unit,
+		    before->sampled ? "pass" : "call");
+	if (session->side_count == 2)
+		strbuf_addf(out, "\nold: %s\nnew: %s\n\n", against ? cases[0] : old,
+			    against ? cases[1] : new);
+	else
+		strbuf_addf(out, ", on %s\n\n", old);
+}
+
+static void print(const struct session *session, struct progress *progress)
+{
+	const struct breakdown *before = &session->difference.before;
+	const struct breakdown *after =
+		session->side_count == 2 ? &session->difference.after : NULL;
+	const struct format *format = session->format;
+	CLEANUP(strbuf_free) struct strbuf notes = { 0 };
+	CLEANUP(strbuf_free) struct strbuf out = { 0 };
+
 	if (format->for_people)
-		add_heading(session->cases.items[0], before, after, &out);
+		add_heading(session, &out);
 	format->render(before, after, &out);
 	render_notes(before, after, format->for_people ? &out : &notes);
 	strbuf_rtrim(&notes);
@@ -127,57 +246,47 @@ static void print(const struct session *session, bool both, struct progress *pro
 		progress_note(progress, "%s", notes.data + 1);
 	progress_clear(progress);
 	fputs(strbuf_text(&out), stdout);
-	strbuf_free(&notes);
-	strbuf_free(&out);
 }
 
-static int explain(struct session *session, bool both, struct progress *progress, struct error *err)
+static void session_free(struct session *session)
 {
-	const struct explain_request request = {
-		.case_name = session->cases.items[0],
-		.event_sets = &session->event_sets,
-		.sample = sample,
-		.lines = !strcmp(format_name, "lines"),
-	};
-	struct difference *difference = &session->difference;
-	const struct testbed *testbeds = session->testbeds;
+	difference_free(&session->difference);
+	operand_free(&session->operands[0]);
+	operand_free(&session->operands[1]);
+	strvec_free(&session->cases);
+	dict_free(&session->event_sets);
+	config_free(&session->config);
+}
 
-	if (both ? explain_difference(&testbeds[0], &testbeds[1], &request, difference, err) :
-		   explain_profile(&testbeds[0], &request, &difference->before, err))
+static int run(const struct strvec *words, struct progress *progress, struct error *err)
+{
+	CLEANUP(session_free) struct session session = { .format = formats };
+	struct difference *difference = &session.difference;
+
+	while (strcmp(session.format->name, format_name) != 0)
+		session.format++;
+	session.lookup = (struct lookup){ results_dir ?: DEFAULT_RESULTS, &choice, &session.config,
+					  progress };
+	if (open_session(&session, words, err) || find_profiles(&session, err) ||
+	    (session.side_count == 2 && check_difference(difference, err)))
 		return -1;
-	print(session, both, progress);
-	return results_dir ? difference_save(difference, request.case_name, results_dir, err) : 0;
-}
-
-static int run(const struct strvec *operands, struct progress *progress, struct error *err)
-{
-	struct session session = { 0 };
-	bool both = operands->count == 2;
-	bool failed;
-
-	if (results_dir && !both)
-		return error_set(err, "--results keeps a difference, so it needs two kernels");
-	failed = config_load(&session.config, config_path, err) || choose_case(&session, err) ||
-		 open_testbeds(&session, operands, progress, err) ||
-		 explain(&session, both, progress, err);
-	difference_free(&session.difference);
-	testbed_close(&session.testbeds[0]);
-	testbed_close(&session.testbeds[1]);
-	strvec_free(&session.cases);
-	strvec_free(&selection.globs);
-	dict_free(&session.event_sets);
-	config_free(&session.config);
-	return failed ? -1 : EXIT_DONE;
+	print(&session, progress);
+	if (results_dir && words->count == 2 &&
+	    (difference->before.booted || difference->after.booted))
+		return lookup_keep_explanation(&session.lookup, session.cases.items[0], difference,
+					       err);
+	return EXIT_DONE;
 }
 
 static const struct command explain_command = {
 	.name = "explain",
 	.summary = "show which kernel functions a case spends its cost in",
 	.usage = "--case CASE [OPTION]... [OLD [NEW]]",
-	.about = "Steps one steady-state call in the exact guest, and gives its instructions by\n"
-		 "function, for one kernel or as the difference between two. A kernel is a name\n"
-		 "from kernels.conf, an image, a build directory or apt:PACKAGE[:ARCH]. The\n"
-		 "running kernel, which is the default, is sampled instead.",
+	.about = "Gives one steady call's instructions and expensive operations by function, for\n"
+		 "one kernel or as the difference between two. A kernel is any name that compare\n"
+		 "takes, a name from kernels.conf, an image, a build directory or apt:PACKAGE.\n"
+		 "What the store lacks is measured in the exact guest. The running kernel, which\n"
+		 "is the default, is sampled instead.",
 	.options = options,
 	.max_operands = 2,
 	.run = run,

@@ -1,177 +1,89 @@
 #include "harness/explain/breakdown.h"
 
-#include "common/text.h"
-
-#include <stdlib.h>
+#include <fnmatch.h>
 #include <string.h>
 
-/* Deeper than any kernel stack goes; a trace that seems to is misread. */
-#define DEPTH_MAX 128
+#define WAITING "@(*schedule*|*switch*|*wait_for_co*|__wait_*|*_idle)"
+/* Of the path to a sleep. The frames further out are those of any system call. */
+#define CALLERS_SHOWN 4
 
-struct frame {
-	struct tally_row *function;
-	struct tally_row *stack;
-};
-
-struct walk {
-	struct breakdown *profile;
-	struct frame frames[DEPTH_MAX];
-	size_t depth;
-};
-
-/* A jump through one of these is a call by its caller. */
-static bool is_trampoline(const char *name)
+const struct profile_node *breakdown_sleeper(const struct profile *profile,
+					     const struct profile_node *asleep)
 {
-	return text_after(name, "__x86_indirect_") || text_after(name, "__SCT__");
+	const struct profile_node *node = &profile->nodes[asleep->parent];
+
+	while (node->depth && !fnmatch(WAITING, node->function, FNM_EXTMATCH))
+		node = &profile->nodes[node->parent];
+	return node;
 }
 
-static bool is_innermost(const struct walk *walk, const char *name)
+static void note_sleep(struct breakdown *breakdown, const struct profile_node *asleep)
 {
-	return walk->depth && !strcmp(walk->frames[walk->depth - 1].function->name, name);
-}
+	const struct profile *profile = breakdown->profile;
+	const struct profile_node *node = breakdown_sleeper(profile, asleep);
+	CLEANUP(strbuf_free) struct strbuf path = { 0 };
 
-static void push(struct walk *walk, const char *name)
-{
-	struct strbuf path = { 0 };
-
-	walk->depth = MIN(walk->depth, DEPTH_MAX - 1);
-	if (walk->depth)
-		strbuf_addf(&path, "%s%c", walk->frames[walk->depth - 1].stack->name,
-			    STACK_SEPARATOR);
-	strbuf_addstr(&path, name);
-	walk->frames[walk->depth++] = (struct frame){
-		.function = tally_row(&walk->profile->functions, name),
-		.stack = tally_row(&walk->profile->stacks, path.data),
-	};
-	strbuf_free(&path);
-}
-
-static bool return_to(struct walk *walk, const char *name)
-{
-	for (size_t depth = walk->depth; depth; depth--) {
-		if (!strcmp(walk->frames[depth - 1].function->name, name)) {
-			walk->depth = depth;
-			return true;
-		}
+	for (int i = 0; i <= CALLERS_SHOWN && (node->depth || !i); i++) {
+		strbuf_addf(&path, "%s%s", i ? " <- " : "", node->function);
+		node = &profile->nodes[node->parent];
 	}
-	return false;
+	strvec_pushf(&breakdown->notes, "On %s, %s sleeps for %.0f ns in %s.", breakdown->title,
+		     profile->name, asleep->own.cost, path.data);
 }
 
-static void call(struct walk *walk, const struct symbol *symbol)
+static void add_notes(struct breakdown *breakdown, const struct series *series)
 {
-	struct frame *frame;
+	const struct profile *profile = breakdown->profile;
 
-	if (walk->depth && is_trampoline(walk->frames[walk->depth - 1].function->name))
-		walk->depth--;
-	/* Direct recursion stays in one frame, since its returns cannot be told apart. */
-	if (!is_innermost(walk, symbol->name))
-		push(walk, symbol->name);
-	else if (symbol->fragment)
-		return;
-	frame = &walk->frames[walk->depth - 1];
-	frame->function->calls++;
-	frame->stack->calls++;
-}
-
-static void charge(struct walk *walk, double cost)
-{
-	walk->frames[walk->depth - 1].function->cost += cost;
-	walk->frames[walk->depth - 1].stack->cost += cost;
-	walk->profile->total += cost;
-}
-
-static bool is_retried(const struct addresses *trace, size_t index)
-{
-	for (size_t i = index + 1; i < trace->count; i++) {
-		if (!address_in_kernel(trace->items[i]))
-			return trace->items[i] == trace->items[index];
+	for (size_t i = 0; i < profile->count; i++) {
+		if (!strcmp(profile->nodes[i].function, PROFILE_ASLEEP))
+			note_sleep(breakdown, &profile->nodes[i]);
 	}
-	return false;
+	if (series->status == STATUS_UNSTABLE || series->figures.median != profile->nodes->total)
+		strvec_pushf(
+			&breakdown->notes,
+			"On %s, %s varies from call to call. Its median is %.0f, and the call shown took %.0f.",
+			breakdown->title, profile->name, series->figures.median,
+			profile->nodes->total);
 }
 
-static bool has_faulted(const struct addresses *trace, size_t index, struct symbols *symbols)
+int breakdown_load(struct breakdown *breakdown, const struct pool *pool, const char *title,
+		   const char *case_name, struct error *err)
 {
-	uint64_t address = trace->items[index];
-	const char *next;
+	const struct series *series = pool_find(pool, case_name);
 
-	if (index + 1 == trace->count)
-		return false;
-	next = symbols_find(symbols, trace->items[index + 1])->name;
-	if (!strcmp(next, symbols_find(symbols, address)->name))
-		return false;
-	if (!strcmp(next, "asm_exc_page_fault") || !strcmp(next, "page_fault"))
-		return true;
-	/* On arm64 a system call enters there too, but comes back to the instruction after. */
-	return !strcmp(next, "vectors") && (address_in_kernel(address) || is_retried(trace, index));
+	breakdown_free(breakdown);
+	breakdown->title = xstrdup(title);
+	breakdown->unit = UNIT_EXACT;
+	dict_merge(&breakdown->env, &pool->env);
+	if (!series_measured(series))
+		return 0;
+	if (profiles_load(&breakdown->profiles, &pool->runs, err))
+		return -1;
+	breakdown->profile = profiles_find(&breakdown->profiles, case_name);
+	if (breakdown->profile)
+		add_notes(breakdown, series);
+	for (size_t i = 0; breakdown->profile && i < breakdown->profile->count; i++)
+		tally_row(&breakdown->functions, breakdown->profile->nodes[i].function)->cost +=
+			breakdown->profile->nodes[i].own.cost;
+	return 0;
 }
 
-void breakdown_drop_faults(struct addresses *trace, struct symbols *symbols)
+void breakdown_take_tree(struct breakdown *breakdown, const struct tree *tree, size_t side)
 {
-	size_t kept = 0;
+	struct profile *profile = ARRAY_PUSH(breakdown->profiles.items, breakdown->profiles.count);
 
-	for (size_t i = 0; i < trace->count; i++) {
-		if (!has_faulted(trace, i, symbols))
-			trace->items[kept++] = trace->items[i];
-	}
-	trace->count = kept;
+	profile->name = "";
+	tree_flatten(tree, side, profile);
+	breakdown->profile = profile;
 }
 
-/*
- * Addresses alone tell enough: reaching a function's first instruction is a call, and
- * reaching the middle of a function on the stack is a return. That holds through tail
- * calls, retpolines and return thunks, which watching the stack pointer does not.
- */
-void breakdown_add_trace(struct breakdown *profile, const struct addresses *trace,
-			 struct symbols *symbols)
+void breakdown_free(struct breakdown *breakdown)
 {
-	struct walk walk = { .profile = profile };
-
-	for (size_t i = 0; i < trace->count; i++) {
-		const struct symbol *symbol = symbols_find(symbols, trace->items[i]);
-		/* A rep-prefixed first instruction shows once for each repeat. */
-		bool repeat = i && trace->items[i] == trace->items[i - 1];
-
-		if (trace->items[i] == symbol->address && !repeat)
-			call(&walk, symbol);
-		else if (!return_to(&walk, symbol->name))
-			push(&walk, symbol->name);
-		charge(&walk, 1);
-	}
-}
-
-void breakdown_add_sample(struct breakdown *profile, const struct addresses *chain, double cost,
-			  struct symbols *symbols)
-{
-	struct walk walk = { .profile = profile };
-
-	push(&walk, SYMBOL_USER);
-	for (size_t i = chain->count; i; i--) {
-		const char *name = symbols_find(symbols, chain->items[i - 1])->name;
-
-		if (!is_innermost(&walk, name))
-			push(&walk, name);
-	}
-	charge(&walk, cost);
-}
-
-void breakdown_add_other(struct breakdown *profile, const char *name, double cost)
-{
-	struct walk walk = { .profile = profile };
-
-	push(&walk, name);
-	charge(&walk, cost);
-	if (profile->lines.count)
-		tally_row(&profile->lines, name)->cost += cost;
-}
-
-void breakdown_free(struct breakdown *profile)
-{
-	free(profile->kernel);
-	free(profile->identity);
-	free(profile->append);
-	tally_free(&profile->functions);
-	tally_free(&profile->stacks);
-	tally_free(&profile->lines);
-	strvec_free(&profile->notes);
-	*profile = (struct breakdown){ 0 };
+	free(breakdown->title);
+	dict_free(&breakdown->env);
+	profiles_free(&breakdown->profiles);
+	strvec_free(&breakdown->notes);
+	tally_free(&breakdown->functions);
+	*breakdown = (struct breakdown){ 0 };
 }

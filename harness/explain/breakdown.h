@@ -1,37 +1,36 @@
-/* Where one call of a case spends its cost, on one kernel. */
+/* One side of an explanation: where one case spends its cost, on one kernel. */
 #ifndef HARNESS_EXPLAIN_BREAKDOWN_H
 #define HARNESS_EXPLAIN_BREAKDOWN_H
 
-#include "common/address.h"
-#include "harness/explain/symbols.h"
+#include "harness/analysis/pool.h"
 #include "harness/explain/tally.h"
+#include "harness/explain/tree.h"
 
-#define STACK_SEPARATOR ';'
-
-/* Starts zeroed; owns everything in it. Each tally adds up to @total. */
+/* Starts zeroed; owns everything in it. */
 struct breakdown {
-	char *kernel; /* its name */
-	char *identity; /* ENV_IDENTITY, or NULL */
-	char *append; /* the kernel arguments that were added, or NULL */
+	char *title; /* what to call the kernel */
+	struct dict env; /* of the run; empty if it was sampled */
 	const char *unit; /* static */
-	bool stepped; /* every instruction was seen, and calls are known; else it was sampled */
-	double total;
-	struct tally functions; /* a function's own cost, without that of its callees */
-	struct tally stacks; /* the same by call path, as in "outer;inner" */
-	struct tally lines; /* by "function file:line"; empty unless asked for */
+	bool sampled; /* and so without calls, operations and instructions */
+	bool booted; /* it was not in the store */
+	const struct profile *profile; /* NULL until it is found */
+	struct profiles profiles;
 	struct strvec notes; /* sentences that a reader needs */
+	struct tally functions;
 };
 
-/* Removes each instruction that faulted. It runs again, and the guest's clock counts it once. */
-void breakdown_drop_faults(struct addresses *trace, struct symbols *symbols);
-/* Adds the instructions of @trace, in the order executed, and works out who called whom. */
-void breakdown_add_trace(struct breakdown *profile, const struct addresses *trace,
-			 struct symbols *symbols);
-/* Adds one sample, whose call chain starts at the innermost frame. */
-void breakdown_add_sample(struct breakdown *profile, const struct addresses *chain, double cost,
-			  struct symbols *symbols);
-/* Adds a cost that belongs to no function, under a name in brackets. */
-void breakdown_add_other(struct breakdown *profile, const char *name, double cost);
-void breakdown_free(struct breakdown *profile);
+/*
+ * Takes the profile of @case_name from the runs of @pool. If they have none, that is no error. The
+ * caller frees @breakdown, after a failure too.
+ */
+int breakdown_load(struct breakdown *breakdown, const struct pool *pool, const char *title,
+		   const char *case_name, struct error *err);
+/* Gives it a profile that was not stored. @tree's names must last as long as it does. */
+void breakdown_take_tree(struct breakdown *breakdown, const struct tree *tree, size_t side);
+void breakdown_free(struct breakdown *breakdown);
+
+/* For a node that is PROFILE_ASLEEP: the innermost caller that is not the scheduler's own. */
+const struct profile_node *breakdown_sleeper(const struct profile *profile,
+					     const struct profile_node *asleep);
 
 #endif

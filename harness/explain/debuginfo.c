@@ -1,5 +1,7 @@
 #include "harness/explain/debuginfo.h"
 
+#include "harness/util/binary.h"
+
 #include <elfutils/libdw.h>
 #include <fcntl.h>
 #include <string.h>
@@ -74,4 +76,33 @@ void debuginfo_add_lines(struct profiles *profiles, const char *path)
 	dwarf_end(dwarf);
 	if (fd >= 0)
 		close(fd);
+}
+
+static int lacks_lines(struct error *err)
+{
+	return error_set(
+		err,
+		"source lines need a vmlinux with debug info: build with CONFIG_DEBUG_INFO_DWARF_TOOLCHAIN_DEFAULT=y, and give the build directory or its vmlinux. --format asm needs none");
+}
+
+int debuginfo_check(const char *vmlinux, struct error *err)
+{
+	CLEANUP(binary_close) struct binary binary = { 0 };
+	size_t size;
+
+	if (vmlinux && !binary_open(&binary, vmlinux, err) &&
+	    binary_section(&binary, ".debug_line", &size))
+		return 0;
+	return lacks_lines(err);
+}
+
+int debuginfo_check_stored(const struct profiles *profiles, struct error *err)
+{
+	for (size_t i = 0; i < profiles->code_count; i++) {
+		for (size_t j = 0; j < profiles->codes[i].count; j++) {
+			if (profiles->codes[i].items[j].source)
+				return 0;
+		}
+	}
+	return lacks_lines(err);
 }

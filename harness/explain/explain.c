@@ -1,87 +1,85 @@
 #include "harness/explain/explain.h"
 
 #include "common/env.h"
-#include "harness/explain/lines.h"
-#include "harness/explain/methods.h"
+#include "harness/explain/debuginfo.h"
 #include "harness/explain/render.h"
-#include "harness/store/explanation.h"
+#include "harness/explain/sampling.h"
+#include "harness/util/file.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static bool is_stepped(const struct testbed *testbed, const struct explain_request *request)
+bool explain_samples(const struct testbed *testbed, const struct explain_request *request)
 {
-	return testbed->kernel.unpacked && !request->sample;
+	return request->sample || !kernel_spec_has_source(&testbed->spec);
 }
 
-static int check_request(const struct testbed *testbed, const struct explain_request *request,
-			 struct error *err)
+static int sample(const struct testbed *testbed, const struct explain_request *request,
+		  struct breakdown *breakdown, struct error *err)
 {
-	if (request->lines && !is_stepped(testbed, request))
-		return error_set(
-			err,
-			"source lines come from stepping; give a kernel image, without --sample");
-	if (request->lines && lines_check(&testbed->kernel, err))
-		return error_wrap(err, "%s", testbed_name(testbed));
-	return 0;
-}
+	CLEANUP(plan_free) struct plan plan = { 0 };
 
-int explain_profile(const struct testbed *testbed, const struct explain_request *request,
-		    struct breakdown *profile, struct error *err)
-{
-	const char *identity = dict_get(&testbed->kernel.env, ENV_IDENTITY);
-	struct plan plan = { 0 };
-	int result;
-
-	if (check_request(testbed, request, err))
-		return -1;
-	profile->kernel = xstrdup(testbed_name(testbed));
-	profile->identity = identity ? xstrdup(identity) : NULL;
-	profile->append = testbed->spec.append ? xstrdup(testbed->spec.append) : NULL;
+	breakdown_free(breakdown);
+	breakdown->title = xstrdup(testbed_name(testbed));
 	if (request->event_sets)
 		dict_merge(&plan.event_sets, request->event_sets);
 	plan_add_step(&plan, request->case_name, 1);
-	if (is_stepped(testbed, request))
-		result = stepping_profile(testbed, &plan, request->lines, profile, err);
-	else
-		result = sampling_profile(testbed, &plan, profile, err);
-	plan_free(&plan);
-	if (result && err->kind != ERROR_INTERRUPTED)
-		return error_wrap(err, "cannot explain %s on %s", request->case_name,
-				  profile->kernel);
-	return result;
+	return sampling_profile(testbed, &plan, breakdown, err);
 }
 
-static int check_comparable(const struct testbed *before, const struct testbed *after,
-			    const struct explain_request *request, struct error *err)
+static int say_why_not(const struct pool *pool, const char *case_name, struct error *err)
 {
-	if (is_stepped(before, request) != is_stepped(after, request))
-		return error_set(
-			err,
-			"an image is stepped and a running kernel is sampled, so %s and %s cannot be set side by side; give two images",
-			testbed_name(before), testbed_name(after));
-	if (before->kernel.unpacked && after->kernel.unpacked &&
-	    before->kernel.arch != after->kernel.arch)
-		return error_set(err,
-				 "%s is for %s and %s for %s; give two kernels of one architecture",
-				 testbed_name(before), arch_name(before->kernel.arch),
-				 testbed_name(after), arch_name(after->kernel.arch));
-	return 0;
+	const struct series *series = pool_find(pool, case_name);
+
+	if (!series_measured(series))
+		return error_set(err, "%s",
+				 series && series->note ? series->note : "it did not run");
+	if (dict_get(&pool->env, ENV_NO_PROFILES))
+		return error_set(err, "%s; --sample needs no plugin",
+				 dict_get(&pool->env, ENV_NO_PROFILES));
+	if (!unit_is_exact(series->unit))
+		return error_set(err, "its figure is in %s, and is not the cost of one call",
+				 series->unit);
+	return error_set(err, "its call is too long to be recorded; take a case with fewer events");
+}
+
+/* A run of one case would pass for the kernel's latest in the user's store. */
+static int count(const struct testbed *testbed, const struct explain_request *request,
+		 struct breakdown *breakdown, struct error *err)
+{
+	const struct strvec alone = { (char *[]){ (char *)request->case_name, NULL }, 1 };
+	const struct workload workload = { .cases = request->cases ?: &alone,
+					   .event_sets = request->event_sets };
+	AUTO_FREE char *store = dir_cache("explained", err);
+	CLEANUP(pool_free) struct pool pool = { 0 };
+	CLEANUP(run_free) struct run run = { 0 };
+	struct testbed guest = *testbed;
+
+	if (!store || (request->lines && debuginfo_check(testbed->kernel.vmlinux, err)) ||
+	    target_find("exact", NULL, &guest.target, &guest.host, err) ||
+	    testbed_measure(&guest, &workload, store, &run, NULL, err))
+		return -1;
+	pool_add(&pool, &run);
+	if (breakdown_load(breakdown, &pool, testbed_name(testbed), request->case_name, err))
+		return -1;
+	breakdown->booted = true;
+	return breakdown->profile ? 0 : say_why_not(&pool, request->case_name, err);
+}
+
+int explain_profile(const struct testbed *testbed, const struct explain_request *request,
+		    struct breakdown *breakdown, struct error *err)
+{
+	if (!(explain_samples(testbed, request) ? sample : count)(testbed, request, breakdown, err))
+		return 0;
+	if (err->kind == ERROR_INTERRUPTED)
+		return -1;
+	return error_wrap(err, "cannot explain %s on %s", request->case_name,
+			  testbed_name(testbed));
 }
 
 int explain_difference(const struct testbed *before, const struct testbed *after,
 		       const struct explain_request *request, struct difference *difference,
 		       struct error *err)
 {
-	if (check_comparable(before, after, request, err) || check_request(after, request, err) ||
-	    explain_profile(before, request, &difference->before, err) ||
-	    explain_profile(after, request, &difference->after, err))
-		return -1;
-	if (strcmp(difference->before.unit, difference->after.unit) != 0)
-		return error_set(err, "%s was sampled in %s and %s in %s; explain each alone",
-				 testbed_name(before), difference->before.unit, testbed_name(after),
-				 difference->after.unit);
-	return 0;
+	return explain_profile(before, request, &difference->before, err) ?:
+		       explain_profile(after, request, &difference->after, err);
 }
 
 void difference_free(struct difference *difference)
@@ -94,28 +92,4 @@ void difference_format(const struct difference *difference, struct strbuf *out)
 {
 	render_table(&difference->before, &difference->after, out);
 	render_notes(&difference->before, &difference->after, out);
-}
-
-int difference_save(const struct difference *difference, const char *case_name,
-		    const char *results_dir, struct error *err)
-{
-	const struct explanation_key key = { difference->before.identity,
-					     difference->after.identity, case_name,
-					     difference->before.append, difference->after.append };
-	struct explanation explanation = { 0 };
-	struct tally_pair *pairs;
-	size_t count;
-	int result;
-
-	if (!difference->before.stepped || !key.old_identity || !key.new_identity)
-		return error_set(
-			err, "only a difference between two stepped kernel images can be stored");
-	pairs = tally_join(&difference->before.functions, &difference->after.functions, &count);
-	for (size_t i = 0; i < count; i++)
-		explanation_add(&explanation, pairs[i].name, pairs[i].before.cost,
-				pairs[i].after.cost);
-	result = explanation_save(results_dir, &key, &explanation, err);
-	explanation_free(&explanation);
-	free(pairs);
-	return result;
 }

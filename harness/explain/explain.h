@@ -1,4 +1,4 @@
-/* Which kernel functions a case's cost is spent in. */
+/* Which kernel functions a case's cost is spent in, found by running the case. */
 #ifndef HARNESS_EXPLAIN_EXPLAIN_H
 #define HARNESS_EXPLAIN_EXPLAIN_H
 
@@ -9,18 +9,22 @@
 struct explain_request {
 	const char *case_name; /* in full */
 	const struct dict *event_sets; /* as from select_event_sets() */
-	bool sample; /* sample an image on its target, in place of stepping it */
-	bool lines; /* source lines too, which needs a vmlinux with debug info */
+	const struct strvec
+		*cases; /* if set, all that one boot is to measure, that case included */
+	bool sample; /* sample an image on its target, in place of counting */
+	bool lines; /* fail early without source lines */
 };
 
+/* Whether explain_profile() would sample. */
+bool explain_samples(const struct testbed *testbed, const struct explain_request *request);
 /*
- * A testbed with an image is stepped in the exact guest, whatever its target. One without
- * is always sampled on its target. The caller frees @profile, after a failure too.
+ * A testbed with an image is measured in the exact guest, whatever its target, and that run is
+ * kept in the cache. One without is sampled. The caller frees @breakdown, after a failure too.
  */
 int explain_profile(const struct testbed *testbed, const struct explain_request *request,
-		    struct breakdown *profile, struct error *err);
+		    struct breakdown *breakdown, struct error *err);
 
-/* Starts zeroed. */
+/* Starts zeroed. Without a boot, fill each side with breakdown_load(). */
 struct difference {
 	struct breakdown before;
 	struct breakdown after;
@@ -32,10 +36,7 @@ int explain_difference(const struct testbed *before, const struct testbed *after
 		       struct error *err);
 void difference_free(struct difference *difference);
 
-/* Appends a plain-text table of at most 76 columns: the functions that changed, largest first. */
+/* Appends plain text of at most 76 columns: the functions and operations that changed. */
 void difference_format(const struct difference *difference, struct strbuf *out);
-/* Stores it for the site. Only for kernels that were stepped. */
-int difference_save(const struct difference *difference, const char *case_name,
-		    const char *results_dir, struct error *err);
 
 #endif

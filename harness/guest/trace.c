@@ -96,17 +96,16 @@ int trace_describe(const struct visit *visit, struct dict *env, struct error *er
 	return loading ? 0 : -1;
 }
 
-static void add_places(struct strbuf *option, const char *key, const struct binary *microbench,
-		       const char *section)
+static void add_edges(struct strbuf *option, const struct binary *microbench)
 {
 	size_t size = 0;
-	const char *bytes = binary_section(microbench, section, &size);
+	const char *bytes = binary_section(microbench, MARK_EDGES_SECTION, &size);
 
 	for (size_t at = 0; bytes && at + sizeof(uint64_t) <= size; at += sizeof(uint64_t)) {
 		uint64_t address;
 
 		memcpy(&address, bytes + at, sizeof(address));
-		strbuf_addf(option, ",%s=%" PRIx64, key, address);
+		strbuf_addf(option, ",edge=%" PRIx64, address);
 	}
 }
 
@@ -118,8 +117,7 @@ static int add_microbench(struct strbuf *option, enum arch arch, struct error *e
 	if (!path || binary_open(&microbench, path, err))
 		return -1;
 	strbuf_addf(option, ",start=%" PRIx64, microbench.header.e_entry);
-	add_places(option, "edge", &microbench, MARK_EDGES_SECTION);
-	add_places(option, "mark", &microbench, MARK_LOADS_SECTION);
+	add_edges(option, &microbench);
 	return 0;
 }
 

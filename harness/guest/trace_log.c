@@ -10,8 +10,6 @@
 #include <unistd.h>
 
 #define LOG_SIZE_MAX ((size_t)4 << 30)
-/* The static microbench lies below this, and the only other user code is the vDSO. */
-#define MICROBENCH_END (1ULL << 32)
 
 struct reader {
 	struct trace_log *log;
@@ -50,6 +48,14 @@ static void place_in_kernel(struct site *site, const struct code *code)
 			     !strcmp(function->name, "page_fault");
 }
 
+static void place_in_user_space(struct site *site)
+{
+	site->instruction.function = profile_user_function(site->instruction.address);
+	/* The microbench has no fences but the window's own. */
+	if (site->effect == OPERATION_FENCE && !strcmp(site->instruction.function, PROFILE_USER))
+		site->effect = EFFECT_NONE;
+}
+
 static struct site *find_site(struct reader *reader, const struct log_insn *insn)
 {
 	struct site key = { .instruction = { .address = insn->address, .size = insn->size } };
@@ -64,16 +70,10 @@ static struct site *find_site(struct reader *reader, const struct log_insn *insn
 	site = xcalloc(1, sizeof(*site));
 	*site = key;
 	site->effect = decoder_effect(reader->decoder, &site->instruction);
-	if (address_in_kernel(insn->address)) {
+	if (address_in_kernel(insn->address))
 		place_in_kernel(site, reader->code);
-	} else if (insn->address >= MICROBENCH_END) {
-		site->instruction.function = PROFILE_VDSO;
-	} else {
-		site->instruction.function = PROFILE_USER;
-		/* The microbench has no fences but the window's own. */
-		if (site->effect == OPERATION_FENCE)
-			site->effect = EFFECT_NONE;
-	}
+	else
+		place_in_user_space(site);
 	tsearch(site, &log->site_index, compare_sites);
 	*ARRAY_PUSH(log->all.sites, log->all.count) = site;
 	return site;

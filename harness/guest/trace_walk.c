@@ -64,7 +64,8 @@ static void return_to(struct walk *walk, const char *function)
 /* A jump through one of these is a call by its caller. */
 static bool is_trampoline(const char *name)
 {
-	return text_after(name, "__x86_indirect_") || text_after(name, "__SCT__");
+	return text_after(name, "__x86_indirect_") || text_after(name, "__SCT__") ||
+	       !strcmp(name, PROFILE_PLT);
 }
 
 static void call(struct walk *walk, const struct site *site)

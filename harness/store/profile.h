@@ -13,9 +13,16 @@
 /* What is no function has a name in brackets. */
 #define PROFILE_USER "[user space]" /* the root of every tree */
 #define PROFILE_VDSO "[vdso]"
+#define PROFILE_PLT "[plt]" /* the stubs through which a program calls its libraries */
 #define PROFILE_UNKNOWN "[unknown]"
 #define PROFILE_OTHERS "[other tasks]" /* beneath the function that gave up the CPU */
 #define PROFILE_ASLEEP "[asleep]" /* there too: nanoseconds in which no instruction ran */
+
+/* The static microbench lies in the low 4 GiB, and the only other user code is the vDSO. */
+static inline const char *profile_user_function(uint64_t address)
+{
+	return address >> 32 ? PROFILE_VDSO : PROFILE_USER;
+}
 
 /* The cost of one call of the case, in a function itself and not in its callees. */
 struct spending {

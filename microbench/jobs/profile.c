@@ -1,13 +1,17 @@
 /*
  * Samples the loop of the plan's one case. It sends:
  *
- *	sampled EVENT SCOPE PASSES SAMPLES LOST	"cycles" or "cpu-clock", and "cpu" or "task"
- *	stack PERIOD HEX...			one sample, innermost frame first
- *	symbol HEX NAME				as in kallsyms.h
+ *	sampled EVENT SCOPE PASSES SAMPLES LOST SPENT
+ *	stack PERIOD HEX...	one sample, innermost frame first
+ *	symbol HEX NAME		as in kallsyms.h
+ *
+ * EVENT is "cycles" or "cpu-clock", and SCOPE "cpu" or "task". SPENT is what the event would have
+ * counted had nothing stopped it.
  */
 #include "common/events/open.h"
 #include "common/io.h"
 #include "common/shared.h"
+#include "microbench/chain.h"
 #include "microbench/driver.h"
 #include "microbench/emit.h"
 #include "microbench/job.h"
@@ -15,8 +19,10 @@
 #include "microbench/open_thread.h"
 #include "microbench/sampling/ring.h"
 
+#include <fcntl.h>
 #include <inttypes.h>
 #include <sys/ioctl.h>
+#include <time.h>
 #include <unistd.h>
 
 /* A prime, so that it keeps step with no timer. */
@@ -29,6 +35,8 @@
 #define BURST_SECONDS 0.02
 #define PASSES_PER_CLOCK_READ 16
 #define WARMUPS 3
+/* Two million instructions, in which the event's rate is taken. */
+#define SPIN_TURNS 32768
 #define WORDS_MAX (4 << 20)
 
 /* Shared with the round's process. */
@@ -39,6 +47,7 @@ static struct findings {
 	uint64_t passes;
 	uint64_t samples;
 	uint64_t lost;
+	double spent;
 	size_t word_count;
 	uint64_t words[WORDS_MAX]; /* for each sample: its period, its depth and its frames */
 } * shared;
@@ -106,6 +115,48 @@ static int open_sampler(const struct machine *machine, struct error *err)
 	return fd < 0 ? event_explain(&event, -fd, 0, 0, err) : fd;
 }
 
+/* A case may have laid out the descriptors that its @events will get: the lowest that are free. */
+static int open_sampler_aside(const struct machine *machine, size_t events, struct error *err)
+{
+	AUTO_FREE int *held = xcalloc(events + 1, sizeof(*held));
+	int fd;
+
+	for (size_t i = 0; i < events; i++)
+		held[i] = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+	fd = open_sampler(machine, err);
+	for (size_t i = 0; i < events; i++)
+		close(held[i]);
+	return fd;
+}
+
+static double cpu_seconds(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+	return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* What the event counts in a second in which nothing disables the PMU. Its samples are dropped. */
+static int take_rate(struct ring *ring, int fd, double *rate, struct error *err)
+{
+	struct tally dropped = { 0 };
+	uint64_t before, after;
+	double started;
+
+	if (ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) || read(fd, &before, sizeof(before)) < 0)
+		return error_errno(err, "cannot start sampling");
+	started = io_now_seconds();
+	chain_run(SPIN_TURNS);
+	if (read(fd, &after, sizeof(after)) < 0)
+		return error_errno(err, "cannot read the profiler's event");
+	*rate = (double)(after - before) / (io_now_seconds() - started);
+	ring->on_sample = NULL;
+	if (ioctl(fd, PERF_EVENT_IOC_DISABLE, 0))
+		return error_errno(err, "cannot stop sampling");
+	return ring_drain(ring, &dropped, err);
+}
+
 static int make_passes(const struct bench *bench, struct trial *trial, int count, struct error *err)
 {
 	double value;
@@ -117,10 +168,12 @@ static int make_passes(const struct bench *bench, struct trial *trial, int count
 	return 0;
 }
 
-static int burst(const struct bench *bench, struct trial *trial, int fd, struct error *err)
+static int burst(const struct bench *bench, struct trial *trial, int fd, double rate,
+		 struct error *err)
 {
 	int batch = trial->fixed_samples ? 1 : PASSES_PER_CLOCK_READ;
 	double deadline = io_now_seconds() + BURST_SECONDS;
+	double started = cpu_seconds();
 
 	if (ioctl(fd, PERF_EVENT_IOC_ENABLE, 0))
 		return error_errno(err, "cannot start sampling");
@@ -129,6 +182,7 @@ static int burst(const struct bench *bench, struct trial *trial, int fd, struct 
 			return -1;
 		shared->passes += (uint64_t)batch;
 	} while (io_now_seconds() < deadline);
+	shared->spent += rate * (cpu_seconds() - started);
 	if (ioctl(fd, PERF_EVENT_IOC_DISABLE, 0))
 		return error_errno(err, "cannot stop sampling");
 	return 0;
@@ -144,10 +198,13 @@ static int loop(const struct bench *bench, struct trial *trial, int fd, struct e
 
 	if (ring_map(&ring, fd, SAMPLE_TYPE, err))
 		return -1;
-	ring.on_sample = keep_sample;
-	do
-		failed = burst(bench, trial, fd, err) || ring_drain(&ring, &tally, err);
-	while (!failed && io_now_seconds() < deadline);
+	do {
+		double rate = 0;
+
+		failed = take_rate(&ring, fd, &rate, err) || burst(bench, trial, fd, rate, err);
+		ring.on_sample = keep_sample;
+		failed = failed || ring_drain(&ring, &tally, err);
+	} while (!failed && io_now_seconds() < deadline);
 	shared->lost += tally.lost;
 	ring_unmap(&ring);
 	return failed ? -1 : 0;
@@ -161,11 +218,12 @@ static int sample_loop(const struct bench *bench, struct trial *trial, struct sa
 
 	if (trial->cold)
 		return error_skip(
-			err, "a cold case has no loop to sample; give a kernel image to step it");
+			err,
+			"a cold case has no loop to sample; give a kernel image to have it counted");
 	shared->pid = (uint32_t)getpid();
 	if (make_passes(bench, trial, WARMUPS, err))
 		return -1;
-	fd = open_sampler(trial->machine, err);
+	fd = open_sampler_aside(trial->machine, trial->id.n, err);
 	if (fd < 0)
 		return -1;
 	result = loop(bench, trial, fd, err);
@@ -182,6 +240,7 @@ static void emit_totals(void)
 	strvec_pushf(&record, "%" PRIu64, shared->passes);
 	strvec_pushf(&record, "%" PRIu64, shared->samples);
 	strvec_pushf(&record, "%" PRIu64, shared->lost);
+	strvec_pushf(&record, "%.0f", shared->spent);
 	emit(strvec_argv(&record));
 	strvec_free(&record);
 }

@@ -1,125 +1,182 @@
-#include "harness/explain/render.h"
-#include "tests/lib/unit.h"
+/* Profiles: stored, shown and searched for causes. */
+#include "tests/lib/profile.h"
+#include "harness/explain/causes.h"
+#include "harness/util/file.h"
 
-#define K 0xffffffff81000000
-#define USER 0x401000
-#define VDSO 0x7ffff7ffd000
+#include <unistd.h>
 
-enum {
-	ENTRY = 0x100,
-	IOCTL = 0x200,
-	PART = 0x300,
-	THUNK = 0x400,
-	LOCK = 0x500,
-	LONG = 0x600
-};
-
-typedef void (*renderer)(const struct breakdown *before, const struct breakdown *after,
-			 struct strbuf *out);
-
-static struct symbols symbols;
-
-static int add_symbols(void **state)
-{
-	symbols_add(&symbols, K + LOCK, "lock.isra.0");
-	symbols_add(&symbols, K + ENTRY, "__x_text_start");
-	symbols_add(&symbols, K + ENTRY, "entry_SYSCALL_64");
-	symbols_add(&symbols, K + IOCTL, "ioctl");
-	symbols_add(&symbols, K + PART, "ioctl.part.0");
-	symbols_add(&symbols, K + THUNK, "__x86_indirect_thunk_rax");
-	symbols_add(&symbols, K + LONG,
-		    "a_function_whose_name_is_so_long_that_it_cannot_fit_on_the_line_of_a_mail");
-	return 0;
-}
-
-static int free_symbols(void **state)
-{
-	symbols_free(&symbols);
-	return 0;
-}
-
-#define TRACE(into, ...)                                                                     \
-	do {                                                                                 \
-		uint64_t items_[] = { __VA_ARGS__ };                                         \
-		*(into) = (struct breakdown){ .unit = "insns", .stepped = true };            \
-		breakdown_add_trace(into, &(struct addresses){ items_, ARRAY_SIZE(items_) }, \
-				    &symbols);                                               \
-	} while (0)
-
-static void assert_rendered(renderer render, const struct breakdown *before,
-			    const struct breakdown *after, const char *expected)
-{
-	struct strbuf out = { 0 };
-
-	render(before, after, &out);
-	assert_string_equal(strbuf_text(&out), expected);
-	strbuf_free(&out);
-}
-
-static void calls_returns_fragments_and_thunks_are_told_from_addresses(void **state)
-{
-	struct breakdown profile;
-
-	TRACE(&profile, USER, K + ENTRY, K + IOCTL, K + PART, K + THUNK, K + LOCK, K + LOCK,
-	      K + PART + 5, K + LOCK, K + ENTRY + 5, USER + 2, VDSO, USER + 4);
-	assert_rendered(render_folded, &profile, NULL,
-			"[user space] 3\n"
-			"[user space];entry_SYSCALL_64 2\n"
-			"[user space];entry_SYSCALL_64;ioctl 3\n"
-			"[user space];entry_SYSCALL_64;ioctl;__x86_indirect_thunk_rax 1\n"
-			"[user space];entry_SYSCALL_64;ioctl;lock 3\n"
-			"[user space];[vdso] 1\n");
-	assert_int_equal(profile.total, 13);
-	assert_int_equal(tally_find(&profile.functions, "ioctl")->calls, 1);
-	assert_int_equal(tally_find(&profile.functions, "lock")->calls, 2);
-	breakdown_free(&profile);
-}
+#define LONG_NAME "a_function_whose_name_is_so_long_that_it_cannot_fit_on_the_line_of_a_mail"
+#define FUNCTIONS                                                                                   \
+	"function [user space]\nfunction entry\nfunction lock\nfunction ioctl\nfunction " LONG_NAME \
+	"\n"
+#define START "node 0 0 0 1\nnode 1 1 1 2\n"
 
 static void a_difference_leads_with_the_change_and_folds_the_rest(void **state)
 {
-	struct breakdown before;
-	struct breakdown after;
+	CLEANUP(breakdown_free)
+	struct breakdown before =
+		breakdown_from(FUNCTIONS "case a\n" START "node 2 2 1 1 1\nnode 2 3 1 2\n");
+	CLEANUP(breakdown_free)
+	struct breakdown after =
+		breakdown_from(FUNCTIONS "case a\n" START "node 2 2 1 1 1\nnode 2 3 1 1 0 0 0 1\n"
+					 "node 3 4 1 2\n");
 
-	TRACE(&before, USER, K + ENTRY, K + LOCK, K + ENTRY + 5, K + IOCTL, K + IOCTL + 1);
-	TRACE(&after, USER, K + ENTRY, K + LOCK, K + ENTRY + 5, K + IOCTL, K + LONG, K + LONG + 1);
 	assert_rendered(
 		render_table, &before, &after,
 		"old  new  change  calls  function\n"
 		"  0    2      +2   0->1  a_function_whose_name_is_so_long_that_it_cannot_...\n"
 		"  2    1      -1      1  ioctl\n"
 		"  4    4       0         (3 unchanged functions)\n"
-		"  6    7      +1         total\n");
-	assert_rendered(
-		render_tree, &before, &after,
-		"old  new  change  calls  function, with its callees\n"
-		"  6    7      +1         [user space]\n"
-		"  5    6      +1      1    entry_SYSCALL_64\n"
-		"  2    3      +1      1      ioctl\n"
-		"  0    2      +2   0->1        a_function_whose_name_is_so_long_that_it_cannot_fit_on_the_line_of_a_mail\n");
-	breakdown_free(&before);
-	breakdown_free(&after);
+		"  6    7      +1         total\n"
+		"\n"
+		"old  new  change  expensive operations\n"
+		"  0    1      +1  msr_writes in ioctl\n");
+	assert_rendered(render_tree, &before, &after,
+			"old  new  change  calls  function, with its callees\n"
+			"  6    7      +1         [user space]\n"
+			"  5    6      +1      1    entry\n"
+			"  2    3      +1      1      ioctl\n"
+			"  0    2      +2   0->1        " LONG_NAME "\n");
 }
 
-static void samples_count_by_their_weight(void **state)
+static void instructions_are_matched_wherever_the_code_lies(void **state)
 {
-	struct breakdown profile = { .unit = "cycles" };
-	uint64_t in_lock[] = { K + LOCK + 1, K + IOCTL + 1 };
-	uint64_t in_ioctl[] = { K + IOCTL + 9 };
+	/* push; call lock; ret, and then with a wrmsr, in another place */
+	CLEANUP(breakdown_free)
+	struct breakdown before = breakdown_from(
+		FUNCTIONS "at ffffffff81000000 3\nbytes 55 e8fb000000 c3\n"
+			  "at ffffffff81000101 2\nbytes c3\n"
+			  "case a\nnode 0 0 0 0\nnode 1 3 1 3\nnode 2 2 1 1\nran 0 4 1\n");
+	CLEANUP(breakdown_free)
+	struct breakdown after = breakdown_from(
+		FUNCTIONS "at ffffffff81005000 3\nbytes 55 0f30 e8f8010000 c3\n"
+			  "at ffffffff81005200 2\nbytes c3\n"
+			  "case a\nnode 0 0 0 0\nnode 1 3 1 4\nnode 2 2 1 1\nran 0 5 1\n");
 
-	for (int i = 0; i < 10; i++)
-		breakdown_add_sample(&profile, &(struct addresses){ in_ioctl, 1 }, 1, &symbols);
-	breakdown_add_sample(&profile, &(struct addresses){ in_lock, 2 }, 90, &symbols);
-	assert_rendered(render_csv, &profile, NULL, "function,cost\nlock,90.000\nioctl,10.000\n");
-	breakdown_free(&profile);
+	assert_rendered(render_asm, &before, &after,
+			"old  new  change  calls  function and instructions\n"
+			"  3    4      +1      1  ioctl:\n"
+			"  1    1       0           push rbp\n"
+			"  0    1      +1         + wrmsr\n"
+			"  1    1       0           call lock\n"
+			"  1    1       0           ret\n"
+			"  4    5      +1         total\n");
+}
+
+static void store(const char *dir, const char *rows)
+{
+	CLEANUP(breakdown_free) struct breakdown made = breakdown_from(rows);
+	struct error err;
+
+	assert_ok(dir_make(dir, &err) || profiles_save(&made.profiles, dir, &err), err);
+}
+
+static void load(struct profiles *profiles, const char *dirs)
+{
+	CLEANUP(strvec_free) struct strvec list = { 0 };
+	struct error err;
+
+	strvec_split(&list, dirs, " ");
+	assert_ok(profiles_load(profiles, &list, &err), err);
+}
+
+static void the_stored_form_keeps_all_and_the_newest_run_counts(void **state)
+{
+	static const char rows[] = "function [user space]\nfunction f\nsource f.c\n"
+				   "at 401000 0\nbytes 90 0f31\n"
+				   "at ffffffff81000000 1\nline 0 7\nbytes c3\n"
+				   "case a\nnode 0 0 0 1\nnode 1 1 -1 -3 0 2\nran 0 1 1 1 1 -3\n";
+	CLEANUP(profiles_free) struct profiles profiles = { 0 };
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
+	AUTO_FREE char *expected = xasprintf("perfcost-profiles 1 x86_64\n%send\n", rows);
+
+	store("second", rows);
+	load(&profiles, "second");
+	profiles_format(&profiles, &text);
+	assert_string_equal(text.data, expected);
+	profiles_free(&profiles);
+
+	store("first", FUNCTIONS "a row of a later release\ncase a\n" START "case b\n" START);
+	load(&profiles, "first without second");
+	assert_int_equal(profiles.count, 2);
+	assert_true(profiles_find(&profiles, "a")->nodes->total == -2);
+	assert_int_equal(profiles_find(&profiles, "b")->nodes->total, 3);
+}
+
+static void a_file_cut_anywhere_is_an_error_that_names_it(void **state)
+{
+	const struct strvec dirs = { (char *[]){ "cut", NULL }, 1 };
+	struct profiles profiles = { 0 };
+	struct error err;
+
+	store("cut", FUNCTIONS "case a\n" START);
+	for (off_t size = 100; size--;) {
+		assert_int_equal(truncate("cut/" PROFILES_FILE, size), 0);
+		assert_int_equal(profiles_load(&profiles, &dirs, &err), -1);
+		assert_contains(err.text, "cut/" PROFILES_FILE);
+	}
+}
+
+static void assert_causes(const char *old_rows, const char *new_rows,
+			  enum cause_direction direction, const char *expected)
+{
+	const struct strvec cases = { (char *[]){ "a", "b", NULL }, 2 };
+	CLEANUP(profiles_free) struct profiles old = { 0 };
+	CLEANUP(profiles_free) struct profiles new = { 0 };
+	CLEANUP(causes_free) struct causes causes = { 0 };
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
+
+	store("old", old_rows);
+	store("new", new_rows);
+	load(&old, "old");
+	load(&new, "new");
+	causes_find(&causes, &old, &new, &cases, direction);
+	for (const struct cause *cause = causes.items; cause != causes.items + causes.count;
+	     cause++) {
+		strbuf_addf(&text, "%s%s ", cause->function, cause_mark(cause));
+		cause_describe(cause, &text);
+		strbuf_addf(&text, " in %zu; ", cause->cases.count);
+	}
+	strbuf_addf(&text, "%zu unexplained", causes.unexplained.count);
+	assert_string_equal(text.data, expected);
+}
+
+static void a_new_function_is_one_cause_however_often_it_is_called(void **state)
+{
+	static const char old[] = FUNCTIONS "case a\n" START "case b\n" START;
+	static const char new[] = FUNCTIONS "case a\n" START "node 2 3 1 27\n"
+					    "case b\n" START "node 2 3 4 108\n";
+
+	assert_causes(old, new, CAUSES_OF_RISE, "ioctl (new) +27 insns a call in 2; 0 unexplained");
+	assert_causes(new, old, CAUSES_OF_FALL,
+		      "ioctl (gone) -27 insns a call in 2; 0 unexplained");
+}
+
+static void a_caller_answers_for_one_more_call_of_an_old_function(void **state)
+{
+	assert_causes(FUNCTIONS "case a\n" START "node 2 2 1 10 1\nnode 2 3 1 5\n",
+		      FUNCTIONS "case a\n" START "node 2 2 1 10 1\nnode 2 3 1 6\nnode 3 2 1 10 1\n",
+		      CAUSES_OF_RISE, "ioctl +11 insns, +1 atomics a call in 1; 1 unexplained");
+}
+
+static void an_operation_has_a_cause_where_the_instructions_fell(void **state)
+{
+	assert_causes(FUNCTIONS "case a\n" START "node 2 2 1 10\nnode 2 3 1 5\n",
+		      FUNCTIONS "case a\n" START "node 2 2 1 2\nnode 2 3 1 5 0 0 0 1\n",
+		      CAUSES_OF_RISE, "ioctl +1 msr_writes a call in 1; 1 unexplained");
 }
 
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
-		cmocka_unit_test(calls_returns_fragments_and_thunks_are_told_from_addresses),
 		cmocka_unit_test(a_difference_leads_with_the_change_and_folds_the_rest),
-		cmocka_unit_test(samples_count_by_their_weight),
+		cmocka_unit_test(instructions_are_matched_wherever_the_code_lies),
+		cmocka_unit_test(the_stored_form_keeps_all_and_the_newest_run_counts),
+		cmocka_unit_test(a_file_cut_anywhere_is_an_error_that_names_it),
+		cmocka_unit_test(a_new_function_is_one_cause_however_often_it_is_called),
+		cmocka_unit_test(a_caller_answers_for_one_more_call_of_an_old_function),
+		cmocka_unit_test(an_operation_has_a_cause_where_the_instructions_fell),
 	};
 
-	return cmocka_run_group_tests(tests, add_symbols, free_symbols);
+	return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,8 +7,7 @@
  *	api=N		the version of QEMU's interface to claim
  *	dir=PATH	where to create the log. Without it, QEMU exits once the plugin has loaded.
  *	start=ADDRESS	the microbench's first instruction: nothing before it is followed
- *	edge=ADDRESS	one of the instructions that open and close windows
- *	mark=ADDRESS	one of the loads by which mark() spells
+ *	edge=ADDRESS	one of the instructions that open and close the microbench's windows
  *	switch=ADDRESS	the kernel function that leaves one task's stack for another's
  */
 #ifndef HARNESS_GUEST_PLUGIN_LOG_H

@@ -2,6 +2,7 @@
  * A QEMU plugin that notes which instructions run in each timed window. It only watches, so the
  * guest's clock reads as it would without it. There is one virtual CPU, and hence no locking.
  */
+#include "common/address.h"
 #include "harness/guest/monitor/request.h"
 #include "harness/guest/plugin/api.h"
 #include "harness/guest/plugin/writer.h"
@@ -12,9 +13,34 @@
 #include <string.h>
 #include <unistd.h>
 
-struct places {
-	uint64_t *addresses;
-	size_t count;
+#define PROGRAM_CASES "user/"
+
+struct opcode {
+	const char *bytes;
+	size_t size;
+};
+
+#define OPCODE(text)                   \
+	{                              \
+		text, sizeof(text) - 1 \
+	}
+
+struct machine {
+	struct opcode mark;
+	struct opcode program_edge;
+	/* A switch saves a register on the task's stack (x86), or in its task_struct (arm64). */
+	unsigned int task_shift;
+};
+
+static const struct machine x86_64 = { OPCODE(MARK_LOAD_X86_64), OPCODE(MARK_PROGRAM_EDGE_X86_64),
+				       14 };
+static const struct machine arm64 = { OPCODE(MARK_LOAD_ARM64), OPCODE(MARK_PROGRAM_EDGE_ARM64), 6 };
+
+/* Whose edges count. The other's may be met too, since the two can share addresses. */
+enum timekeeper {
+	TIMED_BY_NOBODY,
+	TIMED_BY_MICROBENCH,
+	TIMED_BY_PROGRAM,
 };
 
 int qemu_plugin_version = 1;
@@ -23,16 +49,16 @@ static uint64_t plugin_id;
 static int api_version;
 static uint64_t start_address;
 static uint64_t switch_address;
-static unsigned int task_shift;
-static struct places edges;
-static struct places marks;
+static const struct machine *machine;
+static uint64_t *edges;
+static size_t edge_count;
 
 /* The translated code counts here each instruction that it starts, but a block's first. */
 static uint64_t *later_insns;
 static struct qemu_counter counter;
 
 static struct block *running;
-static bool in_case;
+static enum timekeeper timekeeper;
 static bool in_window;
 static uint64_t leaving_task;
 
@@ -59,14 +85,24 @@ static void on_block(unsigned int cpu, void *block)
 	*later_insns = 0;
 }
 
-static void on_edge(unsigned int cpu, void *index)
+static void cross_edge(uintptr_t index)
 {
-	if (!in_case)
-		return;
-	writer_add_step(running, 1 + (uintptr_t)index);
+	writer_add_step(running, 1 + index);
 	if (in_window)
 		writer_end_window();
 	in_window = !in_window;
+}
+
+static void on_edge(unsigned int cpu, void *index)
+{
+	if (timekeeper == TIMED_BY_MICROBENCH)
+		cross_edge((uintptr_t)index);
+}
+
+static void on_program_edge(unsigned int cpu, void *index)
+{
+	if (timekeeper == TIMED_BY_PROGRAM)
+		cross_edge((uintptr_t)index);
 }
 
 static void on_mark(unsigned int cpu, uint32_t info, uint64_t address, void *unused)
@@ -85,7 +121,9 @@ static void on_mark(unsigned int cpu, uint32_t info, uint64_t address, void *unu
 		return;
 	}
 	writer_begin_case(text);
-	in_case = *text;
+	timekeeper = *text ? TIMED_BY_MICROBENCH : TIMED_BY_NOBODY;
+	if (!strncmp(text, PROGRAM_CASES, strlen(PROGRAM_CASES)))
+		timekeeper = TIMED_BY_PROGRAM;
 	in_window = false;
 }
 
@@ -93,16 +131,34 @@ static void on_mark(unsigned int cpu, uint32_t info, uint64_t address, void *unu
 static void on_switch(unsigned int cpu, uint32_t info, uint64_t address, void *unused)
 {
 	if (!leaving_task)
-		leaving_task = address >> task_shift;
+		leaving_task = address >> machine->task_shift;
 }
 
-static bool is_among(const struct places *places, uint64_t address)
+static bool is_edge(uint64_t address)
 {
-	for (size_t i = 0; i < places->count && !(address >> 63); i++) {
-		if (places->addresses[i] == address)
+	for (size_t i = 0; i < edge_count; i++) {
+		if (edges[i] == address)
 			return true;
 	}
 	return false;
+}
+
+static bool has_opcode(const struct log_insn *insn, const struct opcode *opcode)
+{
+	return insn->size == opcode->size && !memcmp(insn->bytes, opcode->bytes, opcode->size);
+}
+
+static void watch_user_insn(struct qemu_insn *insn, const struct log_insn *copy, size_t index)
+{
+	if (is_edge(copy->address))
+		qemu_plugin_register_vcpu_insn_exec_cb(insn, on_edge, API_NO_REGISTERS,
+						       (void *)index);
+	if (has_opcode(copy, &machine->program_edge))
+		qemu_plugin_register_vcpu_insn_exec_cb(insn, on_program_edge, API_NO_REGISTERS,
+						       (void *)index);
+	if (has_opcode(copy, &machine->mark))
+		qemu_plugin_register_vcpu_mem_cb(insn, on_mark, API_NO_REGISTERS, API_ANY_ACCESS,
+						 NULL);
 }
 
 static void copy_insn(const struct qemu_insn *insn, struct log_insn *copy)
@@ -151,12 +207,8 @@ static void instrument(void *first, void *second)
 		copy_insn(insn, &block->insns[i]);
 		if (i)
 			count_insn(insn);
-		if (is_among(&edges, block->insns[i].address))
-			qemu_plugin_register_vcpu_insn_exec_cb(insn, on_edge, API_NO_REGISTERS,
-							       (void *)i);
-		if (is_among(&marks, block->insns[i].address))
-			qemu_plugin_register_vcpu_mem_cb(insn, on_mark, API_NO_REGISTERS,
-							 API_ANY_ACCESS, NULL);
+		if (!address_in_kernel(address))
+			watch_user_insn(insn, &block->insns[i], i);
 		if (address == switch_address)
 			qemu_plugin_register_vcpu_mem_cb(insn, on_switch, API_NO_REGISTERS,
 							 API_ANY_ACCESS, NULL);
@@ -182,11 +234,10 @@ static void await_start(void *first, void *second)
 		qemu_plugin_reset(plugin_id, begin_following, NULL);
 }
 
-static void add_place(struct places *places, uint64_t address)
+static void add_edge(uint64_t address)
 {
-	places->addresses =
-		writer_allocate(places->addresses, (places->count + 1) * sizeof(address));
-	places->addresses[places->count++] = address;
+	edges = writer_allocate(edges, (edge_count + 1) * sizeof(address));
+	edges[edge_count++] = address;
 }
 
 int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, char **argv)
@@ -195,8 +246,7 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
 
 	plugin_id = id;
 	api_version = info->version;
-	/* On x86 the register goes on the task's stack, and on arm64 in its task_struct. */
-	task_shift = strcmp(info->target, "x86_64") ? 6 : 14;
+	machine = strcmp(info->target, "x86_64") ? &arm64 : &x86_64;
 	for (int i = 0; i < argc; i++) {
 		const char *value = strchr(argv[i], '=') + 1;
 		uint64_t address = strtoull(value, NULL, 16);
@@ -208,9 +258,7 @@ int qemu_plugin_install(uint64_t id, const struct qemu_info *info, int argc, cha
 		else if (!strncmp(argv[i], "switch=", 7))
 			switch_address = address;
 		else if (!strncmp(argv[i], "edge=", 5))
-			add_place(&edges, address);
-		else if (!strncmp(argv[i], "mark=", 5))
-			add_place(&marks, address);
+			add_edge(address);
 	}
 	if (!dir)
 		_exit(0);
