@@ -5,6 +5,7 @@
 #include "harness/util/interrupt.h"
 #include "plot/graph/gnuplot.h"
 #include "plot/graph/script.h"
+#include "plot/graph/spots.h"
 #include "plot/graph/svg.h"
 
 #include <stdio.h>
@@ -82,7 +83,8 @@ static void queue_graph(struct writer *writer, const char *name, const struct gr
 	add_graph_file(writer, name, "csv", &text);
 	waiting->name = xstrdup(name);
 	svg_format_head(&waiting->head, layout, layout->heading, false);
-	svg_format_tail(&waiting->tail, graph, layout);
+	spots_format(&waiting->tail, graph, layout);
+	strbuf_addstr(&waiting->tail, "</svg>\n");
 	writer->waiting_bytes += waiting->tail.length;
 }
 

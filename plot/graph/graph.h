@@ -12,12 +12,14 @@ enum graph_kind {
 	GRAPH_SPREADS, /* a box plot in each named row */
 	GRAPH_BARS, /* a bar from @low to @high in a named row; layers stack */
 	GRAPH_HEAT, /* cells from @column to @last_column of a row, coloured by layer */
+	GRAPH_FLAME, /* frames from @low to @high, stacked by @row, in a heat map's colours */
 };
 
 /* A layer that has no place in the legend, and is drawn faintly behind the others. */
 #define STYLE_BACKGROUND 0
 /* Other styles count from 1. These many have a colour of their own. */
 #define STYLE_COLOURS 8
+#define STYLE_GREY 7
 /* A heat map's styles run from 1, much faster, through this one to much slower. */
 #define STYLE_HEAT_SAME 6
 

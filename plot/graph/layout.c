@@ -7,7 +7,7 @@
 
 /* A graph this wide is still readable when it is scaled down to a phone. */
 #define WIDTH_PX 460
-#define HEAT_WIDTH_PX 960
+#define WIDE_PX 960
 #define PLOT_HEIGHT_PX 180
 #define CHARACTER_PX 7.2 /* of a wide sans-serif font at 12 px */
 #define LINE_PX 17
@@ -17,6 +17,9 @@
 #define COLUMN_LABEL_MAX 20
 #define ROW_LABEL_MAX 32
 #define HEAT_LABEL_MAX 44
+/* With more rows, the top of a heat map is too far from the labels below it. */
+#define HEAT_SHORT_ROWS 12
+#define FRAME_PX 18
 #define LEGEND_LABEL_MAX 40
 #define LEGEND_SAMPLE_PX 22
 /* From this ratio of highest to lowest, a linear axis would flatten most of the data. */
@@ -32,6 +35,11 @@ struct range {
 static double text_px(size_t characters)
 {
 	return (double)characters * CHARACTER_PX;
+}
+
+size_t layout_characters(double width_px)
+{
+	return (size_t)fmax(0, width_px / CHARACTER_PX);
 }
 
 /* fmin() and fmax() pass over a figure that is not known. */
@@ -178,6 +186,7 @@ static void label_columns(struct layout *layout, const struct graph *graph)
 	struct axis *axis = &layout->x;
 	size_t widest = 0;
 	double column_px;
+	double labels_px;
 	double gap_px;
 
 	for (size_t i = 0; i < count; i++)
@@ -189,14 +198,19 @@ static void label_columns(struct layout *layout, const struct graph *graph)
 	layout->slanted = text_px(widest + 1) > column_px;
 	if (layout->slanted)
 		axis->from_px = fmax(axis->from_px, ceil(SLANT * text_px(widest) - column_px / 2));
+	if (layout->slanted && layout->labels_above)
+		axis->to_px = fmin(axis->to_px, floor(layout->width_px - SLANT * text_px(widest)));
 	gap_px = layout->slanted ? SLANTED_LABEL_PX : 1;
 	offer_eventful_columns(axis, graph, gap_px);
 	offer_column(axis, graph, count - 1, gap_px);
 	for (size_t i = 0; i < count; i++)
 		offer_column(axis, graph, i, gap_px);
-	layout->height_px = layout->y.from_px + 1.5 * LINE_PX;
-	if (layout->slanted)
-		layout->height_px += ceil(SLANT * text_px(axis_widest_label(axis)));
+	labels_px = layout->slanted ? ceil(SLANT * text_px(axis_widest_label(axis))) : 0;
+	if (layout->labels_above) {
+		layout->y.to_px += labels_px + LINE_PX;
+		layout->y.from_px += labels_px + LINE_PX;
+	}
+	layout->height_px = layout->y.from_px + 1.5 * LINE_PX + labels_px;
 }
 
 /* Against a logarithmic count alone, linear growth would look explosive. */
@@ -241,6 +255,23 @@ static void layout_rows(struct layout *layout, const struct graph *graph)
 		fit_from_zero(&layout->x, range, ticks);
 }
 
+static void layout_flame(struct layout *layout, const struct graph *graph)
+{
+	size_t depth = 0;
+	double total = 0;
+
+	for (size_t i = 0; i < graph->count; i++) {
+		depth = MAX(depth, graph->points[i].row + 1);
+		total = fmax(total, graph->points[i].high);
+	}
+	layout->width_px = WIDE_PX;
+	layout->y.from = 0.5;
+	layout->y.to = (double)depth + 0.5;
+	place_plot(layout, graph, EDGE_PX, FRAME_PX * (double)depth);
+	layout->x.to_px -= EDGE_PX;
+	axis_fit_linear(&layout->x, 0, total, 10);
+}
+
 void layout_graph(struct layout *layout, const struct graph *graph)
 {
 	*layout = (struct layout){ .width_px = WIDTH_PX };
@@ -261,14 +292,18 @@ void layout_graph(struct layout *layout, const struct graph *graph)
 		layout_rows(layout, graph);
 		break;
 	case GRAPH_HEAT:
-		layout->width_px = graph->narrow ? WIDTH_PX : HEAT_WIDTH_PX;
+		layout->width_px = graph->narrow ? WIDTH_PX : WIDE_PX;
 		place_beside_rows(layout, graph, graph->narrow ? ROW_LABEL_MAX : HEAT_LABEL_MAX,
 				  15);
+		layout->labels_above = graph->rows.count > HEAT_SHORT_ROWS;
 		label_columns(layout, graph);
+		break;
+	case GRAPH_FLAME:
+		layout_flame(layout, graph);
 		break;
 	}
 	layout->heading = markup_shorten(graph->heading ? graph->heading : "",
-					 (size_t)(layout->width_px / CHARACTER_PX));
+					 layout_characters(layout->width_px));
 }
 
 void layout_free(struct layout *layout)

@@ -28,6 +28,7 @@ struct layout {
 	struct axis x;
 	struct axis y;
 	bool slanted; /* the labels under the columns */
+	bool labels_above; /* the columns too */
 	struct legend_entry *legend;
 	size_t legend_count;
 };
@@ -35,5 +36,7 @@ struct layout {
 /* @graph has at least one point. */
 void layout_graph(struct layout *layout, const struct graph *graph);
 void layout_free(struct layout *layout);
+/* How many characters fit in this width. */
+size_t layout_characters(double width_px);
 
 #endif

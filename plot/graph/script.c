@@ -10,6 +10,7 @@
 
 #define FIELDS_MAX 8
 #define NOTE_GAP_PX 46
+#define FRAME_NAME_MIN 7
 
 enum field {
 	FIELD_NONE,
@@ -56,6 +57,9 @@ static const struct {
 			 "style,row,first_column,last_column,change,unit,cells",
 			 { FIELD_STYLE, FIELD_ROW, FIELD_COLUMN, FIELD_LAST_COLUMN,
 			   FIELD_MEDIAN } },
+	[GRAPH_FLAME] = { asset_flame_gp,
+			  "style,depth,from,to,value,unit,function",
+			  { FIELD_STYLE, FIELD_ROW, FIELD_LOW, FIELD_HIGH, FIELD_MEDIAN } },
 };
 
 static void format_row(struct strbuf *out, const struct graph *graph, const struct point *point)
@@ -115,14 +119,15 @@ static void add_string(struct strbuf *out, const char *text, bool format)
 	free(plain);
 }
 
-static void add_axis(struct strbuf *out, char name, const struct axis *axis, const char *options)
+static void add_axis(struct strbuf *out, const char *name, const struct axis *axis,
+		     const char *options)
 {
 	if (axis->log)
-		strbuf_addf(out, "set logscale %c\n", name);
-	strbuf_addf(out, "set %crange [%.10g:%.10g]\n", name, axis->from, axis->to);
+		strbuf_addf(out, "set logscale %s\n", name);
+	strbuf_addf(out, "set %srange [%.10g:%.10g]\n", name, axis->from, axis->to);
 	if (!axis->tick_count)
 		return;
-	strbuf_addf(out, "set %ctics %s (", name, options);
+	strbuf_addf(out, "set %stics %s (", name, options);
 	for (size_t i = 0; i < axis->tick_count; i++) {
 		strbuf_addstr(out, i ? ", " : "");
 		add_string(out, axis->ticks[i].label, true);
@@ -156,12 +161,18 @@ static void add_axis_title(struct strbuf *out, const struct layout *layout, cons
 
 static void add_axes(struct strbuf *out, const struct graph *graph, const struct layout *layout)
 {
-	add_axis(out, 'x', &layout->x, layout->slanted ? "rotate by 45 right" : "offset 0,0.1");
-	add_axis(out, 'y', &layout->y, "offset 0.3,0");
+	add_axis(out, "x", &layout->x, layout->slanted ? "rotate by 45 right" : "offset 0,0.1");
+	if (layout->labels_above)
+		add_axis(out, "x2", &layout->x,
+			 layout->slanted ? "out nomirror scale 0.4 rotate by 45 left" :
+					   "out nomirror scale 0.4");
+	add_axis(out, "y", &layout->y, "offset 0.3,0");
 	if (graph->kind == GRAPH_CURVES)
 		add_axis_title(out, layout, &layout->x, graph->x_label);
 	if (graph->kind != GRAPH_HEAT)
-		add_axis_title(out, layout, graph->rows.count ? &layout->x : &layout->y,
+		add_axis_title(out, layout,
+			       graph->rows.count || graph->kind == GRAPH_FLAME ? &layout->x :
+										 &layout->y,
 			       graph->unit);
 }
 
@@ -187,7 +198,7 @@ static void add_legend(struct strbuf *out, const struct graph *graph, const stru
 			"set object rectangle from screen across(%.1f), down(%.1f) to screen across(%.1f), "
 			"down(%.1f) noclip fillstyle transparent solid ",
 			x_px, y_px - 6, x_px + 13, y_px + 6);
-		if (graph->kind == GRAPH_HEAT)
+		if (graph->kind != GRAPH_BARS)
 			strbuf_addf(out,
 				    "heat_opacity(%u) noborder fillcolor rgb heat_colour(%u)\n",
 				    style, style);
@@ -238,6 +249,24 @@ static void add_row_notes(struct strbuf *out, const struct graph *graph,
 	}
 }
 
+static void add_frame_names(struct strbuf *out, const struct graph *graph,
+			    const struct layout *layout)
+{
+	for (const struct point *p = graph->points; p < graph->points + graph->count; p++) {
+		double left_px = axis_position_px(&layout->x, p->low);
+		size_t room =
+			layout_characters(axis_position_px(&layout->x, p->high) - left_px - 5);
+		char *name;
+
+		if (room < FRAME_NAME_MIN)
+			continue;
+		name = markup_shorten(p->label, room);
+		add_text(out, name, left_px + 3, axis_position_px(&layout->y, (double)p->row + 1),
+			 "left");
+		free(name);
+	}
+}
+
 /* Picking a layer by its rows is much faster than having gnuplot test each row. */
 static void add_layer_rows(struct strbuf *out, const struct graph *graph)
 {
@@ -269,7 +298,8 @@ static void add_settings(struct strbuf *out, const char *name, const struct grap
 		    layout->height_px);
 	strbuf_addf(out, "left = %.1f\nright = %.1f\ntop = %.1f\nbottom = %.1f\n",
 		    layout->x.from_px, layout->x.to_px, layout->y.to_px, layout->y.from_px);
-	strbuf_addf(out, "columns = %zu\n", graph->columns.count);
+	strbuf_addf(out, "columns = %zu\nspan = %.10g\n", graph->columns.count,
+		    layout->x.to - layout->x.from);
 	add_layer_rows(out, graph);
 }
 
@@ -281,7 +311,9 @@ void script_format(struct strbuf *out, const char *name, const struct graph *gra
 	add_text(out, layout->heading, layout->width_px / 2, HEADING_PX / 2.0, "center");
 	add_axes(out, graph, layout);
 	add_legend(out, graph, layout);
-	if (graph->rows.count)
+	if (graph->kind == GRAPH_FLAME)
+		add_frame_names(out, graph, layout);
+	else if (graph->rows.count)
 		add_row_notes(out, graph, layout);
 	else
 		add_step_notes(out, graph, layout);

@@ -4,11 +4,8 @@
 #include "plot/markup.h"
 
 #include <expat.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-#define SPOT_RADIUS_PX 7
 
 struct copy {
 	struct strbuf *out;
@@ -187,50 +184,4 @@ void svg_format_head(struct strbuf *out, const struct layout *layout, const char
 		strbuf_addstr(out, " xmlns=\"http://www.w3.org/2000/svg\" color=\"#24292f\">"
 				   "<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/");
 	strbuf_addstr(out, ">\n");
-}
-
-static void open_spot(struct strbuf *out, const struct graph *graph, const struct layout *layout,
-		      const struct point *point)
-{
-	const struct axis *x = &layout->x;
-	const struct axis *y = &layout->y;
-	bool stacked = graph->kind == GRAPH_BARS && graph->layer_count > 1;
-	double left = stacked ? axis_position_px(x, point->low) : x->from_px;
-	double right = stacked ? axis_position_px(x, point->high) : x->to_px;
-	double top = y->to_px;
-	double bottom = y->from_px;
-
-	if (graph->kind == GRAPH_CURVES) {
-		strbuf_addf(out, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%d\">",
-			    axis_position_px(x, point->x),
-			    axis_position_px(y, point->figures.median), SPOT_RADIUS_PX);
-		return;
-	}
-	if (graph->columns.count) {
-		left = axis_position_px(x, (double)point->column + 0.5);
-		right = axis_position_px(x, (double)MAX(point->column, point->last_column) + 1.5);
-	}
-	if (graph->rows.count) {
-		top = axis_position_px(y, (double)point->row + 0.5);
-		bottom = axis_position_px(y, (double)point->row + 1.5);
-	}
-	strbuf_addf(out, "<rect x=\"%.1f\" y=\"%.0f\" width=\"%.1f\" height=\"%.0f\">", left, top,
-		    right - left, bottom - top);
-}
-
-void svg_format_tail(struct strbuf *out, const struct graph *graph, const struct layout *layout)
-{
-	strbuf_addstr(out, "\n<g class=\"spots\" fill=\"#808080\" fill-opacity=\"0\">\n");
-	for (const struct point *p = graph->points; p < graph->points + graph->count; p++) {
-		if (!p->hover)
-			continue;
-		/* The tables hold the same links, so a keyboard need not stop at every point. */
-		if (p->link)
-			markup_addf(out, "<a href=\"%s\" tabindex=\"-1\">", p->link);
-		open_spot(out, graph, layout, p);
-		markup_addf(out, "<title>%s</title></%s>", p->hover,
-			    graph->kind == GRAPH_CURVES ? "circle" : "rect");
-		strbuf_addstr(out, p->link ? "</a>\n" : "\n");
-	}
-	strbuf_addstr(out, "</g></svg>\n");
 }
