@@ -10,6 +10,7 @@ extern const char asset_spreads_gp[];
 extern const char asset_bars_gp[];
 extern const char asset_heat_gp[];
 extern const char asset_flame_gp[];
+extern const char asset_compare_js[];
 extern const char asset_key_html[];
 extern const char asset_site_css[];
 extern const char asset_site_js[];

@@ -80,8 +80,11 @@ static int write_manifest(const struct strvec *files, const char *path, struct e
 	struct strbuf text = { 0 };
 	int result;
 
-	for (size_t i = 0; i < files->count; i++)
-		strbuf_addf(&text, "%s\n", files->items[i]);
+	for (size_t i = 0; i < files->count; i++) {
+		/* A graph that two pages show may have been written twice. */
+		if (!i || strcmp(files->items[i], files->items[i - 1]))
+			strbuf_addf(&text, "%s\n", files->items[i]);
+	}
 	result = file_write(path, text.data, text.length, err);
 	strbuf_free(&text);
 	return result;

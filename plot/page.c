@@ -1,7 +1,10 @@
 #include "plot/page.h"
 
 #include "common/version.h"
+#include "plot/glossary.h"
 
+#include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +24,7 @@ void page_open(struct page *page, const char *title)
 		  "<script defer src=\"../" SCRIPT_PATH "\"></script>\n"
 		  "<header><nav><a class=\"brand\" href=\"" FRONT_URL "\">perfcost</a>\n"
 		  "<a href=\"" FRONT_URL "#kernels\">Kernels</a>\n"
-		  "<a href=\"" FRONT_URL "#cases\">Cases</a>\n"
+		  "<a href=\"../" COMPARE_PATH "\">Compare</a>\n"
 		  "<a href=\"" FRONT_URL "#key\">Key</a></nav></header>\n"
 		  "<main>\n<h1>%s</h1>\n",
 		  title, title);
@@ -55,7 +58,7 @@ static void add_narrow_twin(struct page *page, const struct figure *figure)
 	struct graph twin = figure->graph;
 
 	twin.narrow = true;
-	writer_add_graph(page->writer, &page->html, name, figure->title, &twin);
+	writer_add_graph(page->writer, &page->html, name, figure->title, &twin, FILES_NONE);
 	free(name);
 }
 
@@ -64,7 +67,9 @@ static void add_figure(struct page *page, const struct figure *figure)
 	const struct strvec *formats = page->writer->formats;
 
 	page_addf(page, "<figure%s><figcaption>",
-		  figure->graph.kind == GRAPH_HEAT ? " class=wide" : "");
+		  figure->graph.kind == GRAPH_HEAT  ? " class=wide" :
+		  figure->graph.kind == GRAPH_FLAME ? " class=flame" :
+						      "");
 	if (figure->link)
 		page_addf(page, "<a href=\"%s\">%s</a>", figure->link, figure->title);
 	else
@@ -72,13 +77,15 @@ static void add_figure(struct page *page, const struct figure *figure)
 	if (figure->remark)
 		page_addf(page, " <span>%s</span>", figure->remark);
 	page_addf(page, "</figcaption>\n<div class=\"drawing\">");
-	writer_add_graph(page->writer, &page->html, figure->name, figure->title, &figure->graph);
+	writer_add_graph(page->writer, &page->html, figure->name, figure->title, &figure->graph,
+			 page->front ? FILES_SVG : FILES_SOURCES);
 	if (figure->graph.kind == GRAPH_HEAT)
 		add_narrow_twin(page, figure);
 	page_addf(page, "</div><p class=\"files\">");
 	add_download(page, figure->name, "csv", "data");
 	add_download(page, figure->name, "gp", "gnuplot");
-	add_download(page, figure->name, "svg", "svg");
+	if (page->front)
+		add_download(page, figure->name, "svg", "svg");
 	for (size_t i = 0; i < formats->count; i++)
 		add_download(page, figure->name, formats->items[i], formats->items[i]);
 	page_addf(page, "</p></figure>\n");
@@ -113,7 +120,7 @@ void page_add_track_links(struct page *page,
 	for (size_t i = 0; i < model->track_count; i++) {
 		const struct track *track = &model->tracks[i];
 
-		if (!shown(track, word))
+		if (shown && !shown(track, word))
 			continue;
 		markup_addf(&links, "<a href=\"#%s\">%s</a>\n", track->slug.text, track->title);
 		count++;
@@ -144,9 +151,73 @@ void page_add_case_link(struct page *page, const struct track *track, const stru
 	add_link(page, page_case_url(track, history), history->name);
 }
 
+void page_add_described_case(struct page *page, const struct track *track,
+			     const struct history *history)
+{
+	AUTO_FREE char *url = page_case_url(track, history);
+	AUTO_FREE char *about = glossary_case(&history->id);
+
+	page_addf(page, "<a href=\"%s\" title=\"%s\">%s</a>", url, about, history->name);
+}
+
 void page_add_kernel_link(struct page *page, const struct track *track, size_t kernel)
 {
 	add_link(page, page_kernel_url(track, kernel), track->kernels[kernel].name);
+}
+
+static void add_parameter(struct strbuf *url, const char *start, const char *value)
+{
+	AUTO_FREE char *plain = markup_plain(value);
+
+	strbuf_addstr(url, start);
+	for (const unsigned char *c = (const unsigned char *)plain; *c; c++)
+		strbuf_addf(url, isalnum(*c) || strchr("-._~", *c) ? "%c" : "%%%02X", *c);
+}
+
+void page_add_compare_link(struct page *page, const struct track *track, size_t old, size_t new,
+			   const char *text)
+{
+	struct strbuf url = { 0 };
+
+	add_parameter(&url, "../" COMPARE_PATH "?old=", track->kernels[old].pool->label);
+	add_parameter(&url, "&new=", track->kernels[new].pool->label);
+	add_link(page, strbuf_detach(&url), text);
+}
+
+void page_add_verdicts(struct page *page, const struct comparison *comparison)
+{
+	const size_t *verdicts = comparison->verdicts;
+
+	page_addf(page, "%zu slower, %zu faster, %zu the same", verdicts[VERDICT_SLOWER],
+		  verdicts[VERDICT_FASTER], verdicts[VERDICT_SAME]);
+	for (enum verdict verdict = VERDICT_INCONCLUSIVE; verdict <= VERDICT_INCOMPARABLE;
+	     verdict++) {
+		if (verdicts[verdict])
+			page_addf(page, ", %zu %s", verdicts[verdict], verdict_name(verdict));
+	}
+}
+
+void page_add_unit(struct page *page, const char *unit)
+{
+	const char *about = unit ? glossary_unit(unit) : NULL;
+
+	if (about)
+		page_addf(page, "<p class=\"aside\"><b>%s</b>: %s</p>\n", unit, about);
+}
+
+char *page_operations_text(const double counts[OPERATION_KINDS], bool change)
+{
+	struct strbuf text = { 0 };
+
+	for (enum operation operation = 0; operation < OPERATION_KINDS; operation++) {
+		CLEANUP(strbuf_free) struct strbuf one = { 0 };
+
+		if (isnan(counts[operation]) || counts[operation] == 0)
+			continue;
+		operation_describe(operation, counts[operation], &one);
+		strbuf_addf(&text, "%s%s", text.length ? ", " : "", one.data + !change);
+	}
+	return strbuf_detach(&text);
 }
 
 struct word page_change_text(const char *unit, double old, double new)

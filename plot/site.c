@@ -8,6 +8,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* GitHub Pages takes 1 GB, and a site that is nearly that large soon will be. */
+#define LARGE_SITE_MB 800
+
 struct tally {
 	struct progress *progress;
 	size_t done;
@@ -27,13 +30,13 @@ static int write_pages(const struct model *model, struct writer *writer, struct 
 	struct page page = { .model = model, .writer = writer };
 	struct tally tally = {
 		.progress = progress,
-		.total = model->benches.count + model->cases.count + model->pools.count,
+		.total = model->benches.count + model->cases.count + model->kernel_count,
 		.started = io_now_seconds(),
 	};
 
 	writer_add_file(writer, STYLE_PATH, asset_site_css);
 	writer_add_file(writer, SCRIPT_PATH, asset_site_js);
-	write_front_page(&page);
+	write_compare_page(&page);
 	for (size_t i = 0; i < model->benches.count && next_page(&tally, writer); i++)
 		write_bench_page(&page, model->benches.items[i]);
 	for (size_t i = 0; i < model->cases.count && next_page(&tally, writer); i++)
@@ -44,13 +47,15 @@ static int write_pages(const struct model *model, struct writer *writer, struct 
 		for (size_t j = 0; j < track->kernel_count && next_page(&tally, writer); j++)
 			write_kernel_page(&page, track, j);
 	}
+	page.front = true;
+	write_front_page(&page);
 	return writer_flush(writer);
 }
 
-static int load(struct model *model, const char *results_dir, struct progress *progress,
+static int load(struct model *model, const struct site *site, struct progress *progress,
 		struct error *err)
 {
-	int result = model_load(model, results_dir, err);
+	int result = model_load(model, site->results_dir, site->last, err);
 
 	for (size_t i = 0; i < model->warnings.count; i++)
 		progress_note(progress, "warning: left out: %s", model->warnings.items[i]);
@@ -59,23 +64,27 @@ static int load(struct model *model, const char *results_dir, struct progress *p
 	return error_set(
 		err,
 		"%s holds no results%s; \"perfcost run\" measures some, and --results names another store",
-		results_dir, model->warnings.count ? " that can be read" : "");
+		site->results_dir, model->warnings.count ? " that can be read" : "");
 }
 
-int site_write(const char *results_dir, const char *out_dir, const struct strvec *formats,
-	       struct progress *progress, struct error *err)
+int site_write(const struct site *site, struct progress *progress, struct error *err)
 {
 	struct outdir outdir = { 0 };
-	struct writer writer = { .outdir = &outdir, .formats = formats, .err = err };
+	struct writer writer = { .outdir = &outdir, .formats = site->formats, .err = err };
 	struct model model = { 0 };
-	int result = load(&model, results_dir, progress, err);
+	int result = load(&model, site, progress, err);
 
 	if (!result)
-		result = outdir_open(&outdir, out_dir, err);
+		result = outdir_open(&outdir, site->out_dir, err);
 	if (!result)
 		result = write_pages(&model, &writer, progress);
 	if (!result)
 		result = outdir_commit(&outdir, err);
+	if (!result && writer.written_bytes / 1000000 >= LARGE_SITE_MB)
+		progress_note(progress,
+			      "warning: the site takes %zu MB, and GitHub Pages holds 1,000; "
+			      "\"--last N\" shows only the newest kernels",
+			      (size_t)(writer.written_bytes / 1000000));
 	outdir_close(&outdir);
 	model_free(&model);
 	return result;

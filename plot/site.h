@@ -6,11 +6,15 @@
 #include "common/strbuf.h"
 #include "harness/util/progress.h"
 
-/*
- * Writes the site in @out_dir, whole or not at all. @formats are those beside SVG: "png" and
- * "pdf". A damaged run is left out with a note.
- */
-int site_write(const char *results_dir, const char *out_dir, const struct strvec *formats,
-	       struct progress *progress, struct error *err);
+/* It borrows everything. */
+struct site {
+	const char *results_dir;
+	const char *out_dir;
+	const struct strvec *formats; /* beside SVG: "png" and "pdf" */
+	size_t last; /* how many of each track's newest kernels to show; 0 for all */
+};
+
+/* Writes it whole or not at all. A damaged run is left out with a note. */
+int site_write(const struct site *site, struct progress *progress, struct error *err);
 
 #endif

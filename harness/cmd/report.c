@@ -1,44 +1,46 @@
-#include "harness/command.h"
+#include "harness/cmd/shared.h"
 #include "harness/util/file.h"
 #include "plot/outdir.h"
 #include "plot/site.h"
 
-#include <stdlib.h>
+#include <limits.h>
 
 #define DEFAULT_SITE "results/site"
 
 static const char *results_dir = DEFAULT_RESULTS;
 static const char *out_dir = DEFAULT_SITE;
+static int last;
 static bool png;
 static bool pdf;
 
 static const struct option_spec options[] = {
-	OPT("results", OPTION_TEXT, &results_dir, "DIR",
-	    "the store (default: " DEFAULT_RESULTS ")"),
-	OPT("out", OPTION_TEXT, &out_dir, "DIR", "where the site goes (default: " DEFAULT_SITE ")"),
-	OPT("png", OPTION_FLAG, &png, NULL, "also write each graph as PNG"),
-	OPT("pdf", OPTION_FLAG, &pdf, NULL, "also write each graph as PDF"),
+	OPT_RESULTS(&results_dir),
+	OPT_TEXT("out", &out_dir, "DIR", "where the site goes (default: " DEFAULT_SITE ")"),
+	OPT_INT("last", &last, "show only the newest N kernels of each section", 1, INT_MAX),
+	OPT_FLAG("png", &png, "also write each graph as PNG"),
+	OPT_FLAG("pdf", &pdf, "also write each graph as PDF"),
 	{ 0 },
 };
 
 static int run_report(const struct strvec *operands, struct progress *progress, struct error *err)
 {
-	struct strvec formats = { 0 };
-	char *index;
-	int result;
+	CLEANUP(strvec_free) struct strvec formats = { 0 };
+	AUTO_FREE char *index = path_join(out_dir, INDEX_FILE);
+	struct site site = {
+		.results_dir = results_dir,
+		.out_dir = out_dir,
+		.formats = &formats,
+		.last = (size_t)last,
+	};
 
 	if (png)
 		strvec_push(&formats, "png");
 	if (pdf)
 		strvec_push(&formats, "pdf");
-	result = site_write(results_dir, out_dir, &formats, progress, err);
-	strvec_free(&formats);
-	if (result)
+	if (site_write(&site, progress, err))
 		return -1;
-	index = path_join(out_dir, INDEX_FILE);
 	progress_clear(progress);
 	puts(index);
-	free(index);
 	return EXIT_DONE;
 }
 

@@ -9,27 +9,30 @@ function patterns(text) {
 	});
 }
 
-/** @param {HTMLInputElement} input */
+/** While something is typed, the page shows only the cases that match. @param {HTMLInputElement} input */
 function applyFilter(input) {
 	const wanted = patterns(input.value);
-	let shown = 0;
-	let all = 0;
+	const shown = new Set();
+	const all = new Set();
 
+	document.querySelector("main").classList.toggle("filtering", wanted.length > 0);
 	for (const table of document.querySelectorAll("table.cases")) {
 		const group = table.closest("details");
-		const before = shown;
+		const rows = [...table.tBodies[0].rows];
 
-		for (const row of table.tBodies[0].rows) {
-			row.hidden = !wanted.every((pattern) => pattern.test(row.cells[0].textContent));
-			shown += row.hidden ? 0 : 1;
-			all++;
+		for (const row of rows) {
+			const name = row.cells[0].textContent;
+
+			row.hidden = !wanted.every((pattern) => pattern.test(name));
+			all.add(name);
+			if (!row.hidden)
+				shown.add(name);
 		}
-		if (group) {
-			group.hidden = shown === before;
-			group.open = wanted.length > 0;
-		}
+		group.dataset.wasOpen ??= group.open;
+		group.hidden = rows.every((row) => row.hidden);
+		group.open = wanted.length > 0 || group.dataset.wasOpen === "true";
 	}
-	input.nextElementSibling.value = wanted.length ? `${shown} of ${all} cases` : "";
+	input.nextElementSibling.value = wanted.length ? `${shown.size} of ${all.size} cases` : "";
 }
 
 function setUpFilter() {

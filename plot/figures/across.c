@@ -1,13 +1,18 @@
 #include "plot/figures/across.h"
 
+#include "harness/analysis/floor.h"
 #include "plot/figures/hover.h"
+#include "plot/glossary.h"
 #include "plot/model/family.h"
 
 #include <math.h>
-#include <stdlib.h>
+#include <string.h>
+
+/* More points than this could not be told apart with a mouse. */
+#define HOVERS_MAX 230
 
 /* Kernels in a row that lie on one curve. */
-struct stretch {
+struct plateau {
 	size_t first;
 	size_t last;
 	double weight; /* its claim to a colour */
@@ -24,66 +29,105 @@ static struct point *add_kernel(struct graph *graph, const struct track *track, 
 	return point;
 }
 
+static bool rests_on_one_run(const struct step *step)
+{
+	return step && (step->lone_before || step->lone_after);
+}
+
+static char *describe_point(const struct point *point, const struct series *series, size_t runs)
+{
+	char *value = hover_value(point->label, series, point->figures.median);
+	struct strbuf hover = { 0 };
+
+	strbuf_addstr(&hover, value);
+	if (point->low < point->high)
+		strbuf_addf(&hover, "\n%zu runs, from %s to %s", runs,
+			    markup_number(point->low).text, markup_number(point->high).text);
+	else if (runs == 1 && !series->exact)
+		strbuf_addstr(&hover, "\none run");
+	free(value);
+	return strbuf_detach(&hover);
+}
+
 static void add_history_point(struct graph *graph, const struct track *track,
 			      const struct history *history, size_t kernel)
 {
 	const struct series *series = history_figure(history, kernel);
 	const struct step *step = history_step_at(history, kernel);
 	struct point *point = add_kernel(graph, track, kernel, series);
-	char *value = hover_value(track->kernels[kernel].name, series);
+	AUTO_FREE double *values = xcalloc(series->count, sizeof(*values));
+	size_t runs = level_runs(series, &history->scale, values);
+	size_t stride = (history->measured + HOVERS_MAX - 1) / HOVERS_MAX;
 
-	for (size_t i = 0; i < series->count; i++) {
-		point->low = fmin(point->low, series->values[i]);
-		point->high = fmax(point->high, series->values[i]);
+	point->figures.median = history->levels[kernel];
+	for (size_t i = 0; i < runs; i++) {
+		point->low = fmin(point->low, values[i]);
+		point->high = fmax(point->high, values[i]);
 	}
 	if (step) {
-		point->note = xstrdup(
-			page_change_text(history->unit, step->change.old, step->change.new).text);
+		point->note = xasprintf(
+			"%s%s",
+			page_change_text(history->unit, step->change.old, step->change.new).text,
+			rests_on_one_run(step) ? "*" : "");
 		point->worse = step->change.verdict == VERDICT_SLOWER;
 	}
-	if (point->low < point->high)
-		point->hover =
-			xasprintf("%s\n%zu runs, from %s to %s", value, series->count,
-				  markup_number(point->low).text, markup_number(point->high).text);
-	else
-		point->hover = xstrdup(value);
-	free(value);
+	if (step || (history->measured - graph->count) % stride == 0)
+		point->hover = describe_point(point, series, runs);
+}
+
+/*
+ * The table says all about two figures, or about equal ones. That the floor stays flat is news,
+ * since it clears the entry path.
+ */
+static bool is_worth_drawing(const struct history *history)
+{
+	return history->measured > 2 &&
+	       (history_moves(history) || !strcmp(history->name, FLOOR_CASE));
 }
 
 void figure_history(struct page *page, const struct track *track, const struct history *history,
 		    bool headline)
 {
-	struct figure figure = {
-		.name = xasprintf("%s.history.%s", track->slug.text, history->slug.text),
-		.title = xstrdup(headline ? history->name : "History"),
-		.link = headline ? page_case_url(track, history) : NULL,
-		.graph = { .kind = GRAPH_HISTORY, .unit = history->unit },
-	};
+	struct figure figure = { .graph = { .kind = GRAPH_HISTORY, .unit = history->unit } };
+	const char *level = unit_is_exact(track->unit)		? "" :
+			    history->scale.kind == LEVEL_MEDIAN ? "Medians." :
+								  "Quiet levels.";
+	bool lone = false;
 
-	for (size_t i = 0; i < track->kernel_count && history->measured > !headline; i++) {
-		if (history_figure(history, i))
-			add_history_point(&figure.graph, track, history, i);
-	}
+	if (!headline && !is_worth_drawing(history))
+		return;
+	figure.name = xasprintf("%s.history.%s", track->slug.text, history->slug.text);
+	figure.title = xstrdup(headline ? history->name : "History");
+	figure.link = headline ? page_case_url(track, history) : NULL;
 	figure.graph.heading = xasprintf("%s (%s)", history->name, track->title);
-	if (!headline)
-		figure.remark = xstrdup("median by kernel");
+	for (size_t i = 0; i < track->kernel_count; i++) {
+		if (!history_figure(history, i))
+			continue;
+		add_history_point(&figure.graph, track, history, i);
+		lone |= rests_on_one_run(history_step_at(history, i));
+	}
+	figure.remark =
+		xasprintf("%s%s", headline ? glossary_bench(history->id.bench) ?: "" : level,
+			  lone ? " * A level rests on one run." : "");
 	page_add_figure(page, &figure);
 }
 
 void figure_kernel_boxes(struct page *page, const struct track *track,
 			 const struct history *history)
 {
-	struct figure figure = {
-		.name = xasprintf("%s.boxes.%s", track->slug.text, history->slug.text),
-		.title = xstrdup("Single calls"),
-		.remark = xstrdup(BOX_REMARK),
-		.graph = { .kind = GRAPH_BOXES, .unit = history->unit },
-	};
+	struct figure figure = { .graph = { .kind = GRAPH_BOXES, .unit = history->unit } };
 
+	/* Nearly all the samples of an exact run are equal. */
+	if (unit_is_exact(track->unit))
+		return;
+	figure.name = xasprintf("%s.boxes.%s", track->slug.text, history->slug.text);
+	figure.title = xstrdup("Single calls");
+	figure.remark =
+		xasprintf(BOX_REMARK "%s", track_is_recent(track, 0) ? "" : "; the newest kernels");
 	for (size_t i = 0; i < track->kernel_count; i++) {
 		const struct series *series = history_figure(history, i);
 
-		if (series)
+		if (series && track_is_recent(track, i))
 			add_kernel(&figure.graph, track, i, series)->hover =
 				hover_spread(track->kernels[i].name, series);
 	}
@@ -97,21 +141,21 @@ static double curve_distance(const struct sweep_line *line, size_t a, size_t b)
 	double distance = 0;
 
 	for (size_t i = 0; i < line->count; i++) {
-		const struct series *x = history_figure(line->members[i].history, a);
-		const struct series *y = history_figure(line->members[i].history, b);
+		double x = line->members[i].history->levels[a];
+		double y = line->members[i].history->levels[b];
 
-		if (x && y && x->figures.median != y->figures.median)
-			distance = fmax(distance, fabs(log(x->figures.median / y->figures.median)));
-		else if (!x != !y)
+		if (isnan(x) != isnan(y))
 			distance = fmax(distance, 1e-9);
+		else if (!isnan(x) && x != y)
+			distance = fmax(distance, fabs(log(x / y)));
 	}
 	return distance;
 }
 
-static struct stretch *find_stretches(const struct track *track, const struct sweep_line *line,
-				      size_t *count)
+static struct plateau *find_plateaus(const struct track *track, const struct sweep_line *line,
+				     size_t *count)
 {
-	struct stretch *stretches = NULL;
+	struct plateau *plateaus = NULL;
 
 	for (size_t kernel = 0; kernel < track->kernel_count; kernel++) {
 		double distance = INFINITY;
@@ -119,53 +163,54 @@ static struct stretch *find_stretches(const struct track *track, const struct sw
 		if (!sweep_line_figures(line, kernel))
 			continue;
 		if (*count)
-			distance = curve_distance(line, stretches[*count - 1].last, kernel);
+			distance = curve_distance(line, plateaus[*count - 1].last, kernel);
 		if (*count && distance == 0)
-			stretches[*count - 1].last = kernel;
+			plateaus[*count - 1].last = kernel;
 		else
-			*ARRAY_PUSH(stretches, *count) =
-				(struct stretch){ kernel, kernel, distance };
+			*ARRAY_PUSH(plateaus, *count) =
+				(struct plateau){ kernel, kernel, distance };
 	}
 	if (*count)
-		stretches[*count - 1].weight = INFINITY;
-	return stretches;
+		plateaus[*count - 1].weight = INFINITY;
+	return plateaus;
 }
 
 /* Where colours are too few, they go to the oldest, the newest and those that moved most. */
-static bool has_colour(const struct stretch *stretches, size_t count, size_t index)
+static bool has_colour(const struct plateau *plateaus, size_t count, size_t index)
 {
 	size_t ahead = 0;
 
 	for (size_t i = 0; i < count; i++)
-		ahead += stretches[i].weight > stretches[index].weight ||
-			 (stretches[i].weight == stretches[index].weight && i > index);
+		ahead += plateaus[i].weight > plateaus[index].weight ||
+			 (plateaus[i].weight == plateaus[index].weight && i > index);
 	return count <= STYLE_COLOURS || ahead < STYLE_COLOURS - 2;
 }
 
-static void add_stretch(struct graph *graph, const struct track *track,
-			const struct sweep_line *line, const struct stretch *stretch,
+static void add_plateau(struct graph *graph, const struct track *track,
+			const struct sweep_line *line, const struct plateau *plateau,
 			unsigned int style)
 {
-	const char *first = track->kernels[stretch->first].short_name;
-	char *name = stretch->first == stretch->last ?
+	const char *first = track->kernels[plateau->first].short_name;
+	char *name = plateau->first == plateau->last ?
 			     xstrdup(first) :
-			     xasprintf("%s to %s", first, track->kernels[stretch->last].short_name);
+			     xasprintf("%s to %s", first, track->kernels[plateau->last].short_name);
 
 	graph_add_layer(graph, name, style);
 	for (size_t i = 0; i < line->count; i++) {
 		const struct history *history = line->members[i].history;
-		const struct series *series = history_figure(history, stretch->first);
+		const struct series *series = history_figure(history, plateau->first);
 		struct point *point;
 		char *what;
 
 		if (!series)
 			continue;
 		point = graph_add_point(graph, name, series->figures);
+		point->figures.median = history->levels[plateau->first];
 		point->x = line->members[i].x;
 		if (style == STYLE_BACKGROUND)
 			continue;
-		what = xasprintf("%s\n%s", history->name, name);
-		point->hover = hover_value(what, series);
+		what = xasprintf("%s in %s", history->name, name);
+		point->hover = hover_value(what, series, point->figures.median);
 		point->link = page_case_url(track, history);
 		free(what);
 	}
@@ -177,23 +222,26 @@ void figure_kernel_curves(struct page *page, const struct track *track,
 {
 	const struct sweep_line *line = history->line;
 	struct figure figure = { .graph = { .kind = GRAPH_CURVES, .unit = history->unit } };
-	struct stretch *stretches;
+	struct plateau *plateaus;
 	unsigned int style = 0;
 	size_t count = 0;
 
-	if (!line || line->count < 2)
+	if (!line || line->count < 2 || history != line->members[0].history)
 		return;
 	figure.name =
 		xasprintf("%s.sweep.%s", track->slug.text, line->members[0].history->slug.text);
 	figure.title = xstrdup(line->pattern);
 	figure.graph.heading = xasprintf("%s (%s)", line->pattern, track->title);
 	figure.graph.x_label = history->family->x_label;
-	stretches = find_stretches(track, line, &count);
-	for (size_t i = 0; i < count; i++)
-		add_stretch(&figure.graph, track, line, &stretches[i],
-			    has_colour(stretches, count, i) ? ++style : STYLE_BACKGROUND);
+	plateaus = find_plateaus(track, line, &count);
+	for (size_t i = 0; i < count; i++) {
+		if (has_colour(plateaus, count, i))
+			add_plateau(&figure.graph, track, line, &plateaus[i], ++style);
+		else if (track_is_recent(track, plateaus[i].last))
+			add_plateau(&figure.graph, track, line, &plateaus[i], STYLE_BACKGROUND);
+	}
 	figure.remark = xasprintf("against %s, by kernel%s", figure.graph.x_label,
-				  style < count ? "; the others are grey" : "");
+				  style < count ? "; other recent ones are grey" : "");
 	page_add_figure(page, &figure);
-	free(stretches);
+	free(plateaus);
 }

@@ -9,7 +9,7 @@ void figure_history(struct page *page, const struct track *track, const struct h
 		    bool headline);
 void figure_kernel_boxes(struct page *page, const struct track *track,
 			 const struct history *history);
-/* The sweep that the case is part of, with a line for each kernel. */
+/* The sweep that starts with the case, with a line for each kernel. */
 void figure_kernel_curves(struct page *page, const struct track *track,
 			  const struct history *history);
 

@@ -1,5 +1,6 @@
 #include "plot/figures/heat.h"
 
+#include "common/benches.h"
 #include "harness/analysis/floor.h"
 #include "plot/model/choice.h"
 
@@ -8,6 +9,8 @@
 #include <string.h>
 
 #define FRONT_ROWS_MAX 28
+/* A map this tall has its kernels' names in sight at either end. */
+#define MAP_ROWS_MAX 40
 #define STYLES (2 * STYLE_HEAT_SAME - 1)
 
 /* The edges are in percent, or in points for a share. */
@@ -60,7 +63,7 @@ static double level_from(const struct track *track, const struct history *histor
 			continue;
 		if (count && history_step_at(history, i))
 			break;
-		values[count++] = history_figure(history, i)->figures.median;
+		values[count++] = history->levels[i];
 	}
 	level = values_median(values, count);
 	free(values);
@@ -82,13 +85,13 @@ static void add_bands(struct map *map, const struct history *history, size_t row
 		if (!series)
 			continue;
 		if (series->exact)
-			to = series->figures.median;
+			to = history->levels[i];
 		else if (stepped || isnan(to))
 			to = level_from(map->track, history, i);
 		if (isnan(from))
 			from = to;
 		style = style_for(change_size(history, from, to) *
-				  (unit_is_benefit(history->unit) ? -1 : 1));
+				  (unit_higher_is_better(history->unit) ? -1 : 1));
 		if (last && last->row == row && last->last + 1 == i && last->style == style &&
 		    !stepped) {
 			last->last = i;
@@ -100,6 +103,15 @@ static void add_bands(struct map *map, const struct history *history, size_t row
 	}
 }
 
+/* At either end of what the band compares. */
+static bool has_lone_level(const struct band *band)
+{
+	const struct history *history = band->history;
+	const struct step *own = history_step_at(history, band->first);
+
+	return own && (own->lone_after || history->steps[0].step.lone_before);
+}
+
 static void add_band(struct graph *graph, const struct track *track, const struct band *band)
 {
 	const struct history *history = band->history;
@@ -107,16 +119,17 @@ static void add_band(struct graph *graph, const struct track *track, const struc
 	char *label = xasprintf("%s in %s%s%s", history->name,
 				track->kernels[band->first].short_name, several ? " to " : "",
 				several ? track->kernels[band->last].short_name : "");
-	struct figures change = { .median = change_size(history, band->from, band->to) };
-	struct point *point = graph_add_point(graph, label, change);
+	double change = change_size(history, band->from, band->to);
+	struct point *point = graph_add_point(graph, label, figures_from_samples(&change, 1));
 
 	point->row = band->row;
 	point->column = band->first;
 	point->last_column = band->last;
 	point->link = page_case_url(track, history);
-	point->hover = xasprintf("%s\n%s%s %s (%s)", label, several ? "ending at " : "",
+	point->hover = xasprintf("%s\n%s%s %s (%s)%s", label, several ? "ending at " : "",
 				 markup_number(band->to).text, history->unit,
-				 page_change_text(history->unit, band->from, band->to).text);
+				 page_change_text(history->unit, band->from, band->to).text,
+				 has_lone_level(band) ? "\na level rests on one run" : "");
 	free(label);
 }
 
@@ -158,18 +171,33 @@ static void choose(const struct track *track, const struct history *history, boo
 	++*count;
 }
 
+/* One cause moves dozens of like cases. The largest step of another benchmark tells more. */
+static const struct history *nth_bench(struct case_step *const *steps, size_t count, size_t nth)
+{
+	CLEANUP(strvec_free) struct strvec seen = { 0 };
+
+	for (size_t i = 0; i < count; i++) {
+		if (strvec_has(&seen, steps[i]->history->id.bench))
+			continue;
+		if (seen.count == nth)
+			return steps[i]->history;
+		strvec_push(&seen, steps[i]->history->id.bench);
+	}
+	return NULL;
+}
+
 /* Each kernel's largest rise and fall come before any kernel's second largest. */
 static void choose_movers(const struct track *track, bool *chosen, size_t *count)
 {
-	for (size_t rank = 0; rank < FRONT_ROWS_MAX; rank++) {
-		for (size_t i = track->kernel_count; i--;) {
-			const struct track_kernel *kernel = &track->kernels[i];
+	for (size_t rank = 0; rank < FRONT_ROWS_MAX && *count < FRONT_ROWS_MAX; rank++) {
+		for (size_t i = track->transition_count; i--;) {
+			const struct transition *move = &track->transitions[i];
 
-			if (rank < kernel->slower)
-				choose(track, kernel->steps[rank].history, chosen, count);
-			if (kernel->slower + rank < kernel->step_count)
-				choose(track, kernel->steps[kernel->slower + rank].history, chosen,
-				       count);
+			choose(track, nth_bench(move->steps, move->slower, rank), chosen, count);
+			choose(track,
+			       nth_bench(move->steps + move->slower, move->count - move->slower,
+					 rank),
+			       chosen, count);
 		}
 	}
 }
@@ -194,23 +222,39 @@ void figure_track_heat(struct page *page, const struct track *track)
 	for (size_t i = 0; i < track->history_count && track->history_count <= FRONT_ROWS_MAX; i++)
 		choose(track, &track->histories[i], chosen, &count);
 	if (count < track->history_count)
-		figure.remark = xasprintf("%zu of %zu cases; the benchmarks' pages have all", count,
-					  track->history_count);
+		figure.remark = xasprintf("%zu of %zu cases; the benchmarks' pages have the rest",
+					  count, track->history_count);
 	add_heat(page, track, chosen, &figure);
 	free(chosen);
 }
 
+/* A table says all about two kernels, and a row that stays level says nothing. */
+static bool is_worth_a_row(const struct track *track, const struct history *history)
+{
+	return history->measured > 2 &&
+	       (unit_is_exact(track->unit) ? history_moves(history) : history->step_count > 0);
+}
+
 void figure_bench_heat(struct page *page, const struct track *track, const char *bench)
 {
-	bool *chosen = xcalloc(track->history_count + 1, sizeof(*chosen));
-	struct figure figure = {
-		.name = xasprintf("%s.heat.%s", track->slug.text, markup_slug(bench, '/').text),
-		.title = xstrdup("Heat map: change since the oldest kernel"),
-	};
+	size_t next = 0;
 
-	for (size_t i = 0; i < track->history_count; i++)
-		chosen[i] = track->histories[i].measured > 1 &&
-			    !strcmp(track->histories[i].id.bench, bench);
-	add_heat(page, track, chosen, &figure);
-	free(chosen);
+	for (size_t part = 1; next < track->history_count; part++) {
+		AUTO_FREE bool *chosen = xcalloc(track->history_count, sizeof(*chosen));
+		struct figure figure = {
+			.name = xasprintf("%s.heat.%s@%zu", track->slug.text,
+					  markup_slug(bench, '/').text, part),
+			.title = xstrdup("Heat map: change since the oldest kernel"),
+			.remark = xstrdup(part > 1 ? "continued" : "the cases that moved"),
+		};
+
+		for (size_t rows = 0; next < track->history_count && rows < MAP_ROWS_MAX; next++) {
+			const struct history *history = &track->histories[next];
+
+			chosen[next] =
+				!strcmp(history->id.bench, bench) && is_worth_a_row(track, history);
+			rows += chosen[next];
+		}
+		add_heat(page, track, chosen, &figure);
+	}
 }

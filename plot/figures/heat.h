@@ -6,7 +6,7 @@
 
 /* The headline cases, and those that moved most in each kernel. */
 void figure_track_heat(struct page *page, const struct track *track);
-/* Every case of @bench that two kernels have. */
+/* The cases of @bench that moved, in as many maps as they need. */
 void figure_bench_heat(struct page *page, const struct track *track, const char *bench);
 
 #endif

@@ -5,10 +5,10 @@
 #include <math.h>
 #include <stdlib.h>
 
-char *hover_value(const char *what, const struct series *series)
+char *hover_value(const char *what, const struct series *series, double level)
 {
-	return xasprintf("%s\n%s %s%s", what, markup_number(series->figures.median).text,
-			 series->unit, series->status == STATUS_UNSTABLE ? " (unstable)" : "");
+	return xasprintf("%s\n%s %s%s", what, markup_number(level).text, series->unit,
+			 series->status == STATUS_UNSTABLE ? " (unstable)" : "");
 }
 
 static void add_known(struct strbuf *out, const char *name, double value)
@@ -19,7 +19,7 @@ static void add_known(struct strbuf *out, const char *name, double value)
 
 char *hover_spread(const char *what, const struct series *series)
 {
-	char *value = hover_value(what, series);
+	char *value = hover_value(what, series, series->figures.median);
 	struct strbuf text = { 0 };
 
 	strbuf_addstr(&text, value);

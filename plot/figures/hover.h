@@ -4,9 +4,9 @@
 
 #include "harness/analysis/pool.h"
 
-/* @what, and the median with its unit. */
-char *hover_value(const char *what, const struct series *series);
-/* The same with the other figures that are known. */
+/* @what, and the @level of @series with its unit. */
+char *hover_value(const char *what, const struct series *series, double level);
+/* The same for its median, with the other figures that are known. */
 char *hover_spread(const char *what, const struct series *series);
 
 #endif

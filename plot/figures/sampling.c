@@ -43,7 +43,7 @@ static void add_label(struct graph *graph, const struct case_id *id)
 static void add_row(struct graph *graph, const struct overview *overview, const struct track *track,
 		    const struct history *history, const struct series *series)
 {
-	double value = series->figures.median - overview->origin;
+	double value = series_level(series) - overview->origin;
 	struct point *point = graph_add_point(
 		graph, history->name,
 		overview->origin != 0 ? figures_from_samples(&value, 1) : series->figures);

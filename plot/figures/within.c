@@ -5,6 +5,7 @@
 #include "plot/figures/sampling.h"
 #include "plot/model/choice.h"
 #include "plot/model/family.h"
+#include "plot/model/ways.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -43,13 +44,17 @@ static struct point *add_case(const struct view *view, struct graph *graph,
 	struct point *point = graph_add_point(graph, history->name, series->figures);
 
 	point->link = page_case_url(view->track, history);
-	point->hover = graph->kind == GRAPH_SPREADS ? hover_spread(history->name, series) :
-						      hover_value(history->name, series);
+	if (graph->kind == GRAPH_SPREADS) {
+		point->hover = hover_spread(history->name, series);
+		return point;
+	}
+	point->figures.median = series_level(series);
+	point->hover = hover_value(history->name, series, point->figures.median);
 	return point;
 }
 
-static void add_row(const struct view *view, struct graph *graph, const struct history *history,
-		    const char *label)
+static struct point *add_row(const struct view *view, struct graph *graph,
+			     const struct history *history, const char *label)
 {
 	struct point *point = add_case(view, graph, history);
 
@@ -58,6 +63,7 @@ static void add_row(const struct view *view, struct graph *graph, const struct h
 	point->high = point->figures.median;
 	point->note = xstrdup(markup_number(point->high).text);
 	strvec_push(&graph->rows, label);
+	return point;
 }
 
 /* A shape keeps its colour, and its place in the legend, from graph to graph. */
@@ -145,47 +151,31 @@ static void add_call_spreads(const struct view *view, const char *name, const ch
 	page_add_figure(view->page, &figure);
 }
 
-static bool is_way_to_read(const struct history *history)
+void figure_ways_to_read(struct page *page, const struct track *track, size_t kernel)
 {
-	const struct case_id *id = &history->id;
-
-	if (!strcmp(id->bench, "read"))
-		return id->n == 1 && !strcmp(id->shape, "group") && !id->variant[0];
-	if (!strcmp(id->bench, "rdpmc"))
-		return id->n <= 1 && strcmp(id->variant, "cold") &&
-		       (!id->shape[0] || !strcmp(id->shape, "group"));
-	return !strcmp(id->bench, "clock_gettime") || !strcmp(history->name, "syscall") ||
-	       !strcmp(history->name, "empty");
-}
-
-static int compare_costs(const void *a, const void *b, void *view)
-{
-	size_t kernel = ((const struct view *)view)->kernel;
-	double x = history_figure(*(const struct history *const *)a, kernel)->figures.median;
-	double y = history_figure(*(const struct history *const *)b, kernel)->figures.median;
-
-	return (x > y) - (x < y);
-}
-
-static void add_ways_to_read(struct view *view)
-{
-	const struct track *track = view->track;
-	struct figure figure = start_figure(view, GRAPH_BARS, "ways",
+	static const struct layer layers[WAY_KINDS] = {
+		[WAY_COUNTER] = { "counter", 1 },
+		[WAY_CLOCK] = { "clock", 3 },
+		[WAY_FLOOR] = { "floor: it reads nothing", STYLE_GREY },
+	};
+	struct view view = { page, track, kernel };
+	struct figure figure = start_figure(&view, GRAPH_BARS, "ways",
 					    "Ways to read a counter or a clock", track->unit);
-	const struct history *ways[BARS_MAX];
-	size_t count = 0;
+	size_t count;
+	AUTO_FREE struct way *ways = ways_list(track, kernel, &count);
+	const char *absence = ways_rdpmc_absence(ways, count);
 
-	for (size_t i = 0; i < track->history_count && count < BARS_MAX; i++) {
-		const struct history *history = &track->histories[i];
+	for (size_t i = 0; i < WAY_KINDS; i++)
+		graph_add_layer(&figure.graph, layers[i].name, layers[i].style);
+	for (size_t i = 0; i < count && count > 1 && figure.graph.count < BARS_MAX; i++) {
+		AUTO_FREE char *label = xasprintf("%s%s", ways[i].series->name,
+						  ways[i].kind == WAY_FLOOR ? " (floor)" : "");
 
-		if (is_way_to_read(history) && history_figure(history, view->kernel) &&
-		    !strcmp(history->unit, track->unit))
-			ways[count++] = history;
+		if (ways[i].plain && ways[i].history && history_figure(ways[i].history, kernel))
+			add_row(&view, &figure.graph, ways[i].history, label)->layer = ways[i].kind;
 	}
-	qsort_r(ways, count, sizeof(const struct history *), compare_costs, view);
-	for (size_t i = 0; i < count && count > 1; i++)
-		add_row(view, &figure.graph, ways[i], ways[i]->name);
-	page_add_figure(view->page, &figure);
+	figure.remark = absence ? xstrdup(absence) : NULL;
+	page_add_figure(page, &figure);
 }
 
 /* Adds a row for the case @enable and its two siblings, if all are there. */
@@ -273,7 +263,7 @@ void figures_of_kernel(struct page *page, const struct track *track, size_t kern
 	add_call_spreads(&view, "calls", "Counting", counting);
 	add_call_spreads(&view, "setup", "Setting up", setting_up);
 	add_stack(&view);
-	add_ways_to_read(&view);
+	figure_ways_to_read(page, track, kernel);
 	page_addf(page, "</div>\n");
 	add_call_curves(&view, heading);
 }

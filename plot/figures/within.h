@@ -7,6 +7,8 @@
 /* The headings and figures that sum up a kernel. @heading is "h2" or "h3". */
 void figures_of_kernel(struct page *page, const struct track *track, size_t kernel,
 		       const char *heading);
+/* The plain ones, beside the floors. */
+void figure_ways_to_read(struct page *page, const struct track *track, size_t kernel);
 /* Curves for the benchmark's sweeps, and bars for its other cases, so that each is drawn. */
 void figures_of_bench(struct page *page, const struct track *track, size_t kernel,
 		      const char *bench);

@@ -2,11 +2,13 @@
 
 #include "common/env.h"
 #include "common/text.h"
+#include "harness/analysis/conditions.h"
 #include "harness/analysis/order.h"
 #include "harness/util/interrupt.h"
 #include "plot/model/family.h"
-#include "plot/model/kernel_steps.h"
 #include "plot/model/names.h"
+#include "plot/model/reasons.h"
+#include "plot/model/transitions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,19 +30,11 @@ static const char *main_unit(const struct pool *pool)
 	return pool->count && pool->series[0].unit ? pool->series[0].unit : "";
 }
 
-/* Stricter than compare, which the user aims: here what is not recorded matches nothing else. */
 static bool belongs(const struct track *track, const struct pool *pool)
 {
-	static const char *const keys[] = { ENV_ARCH, ENV_TARGET, ENV_MACHINE, ENV_RECIPE };
 	const struct dict *env = &track->kernels[0].pool->env;
 
-	for (size_t i = 0; i < ARRAY_SIZE(keys); i++) {
-		if (!text_equal(dict_get(env, keys[i]), dict_get(&pool->env, keys[i])))
-			return false;
-	}
-	return !strcmp(dict_get_or(env, ENV_USER_ONLY, "0"),
-		       dict_get_or(&pool->env, ENV_USER_ONLY, "0")) &&
-	       !strcmp(track->unit, main_unit(pool));
+	return conditions_one_axis(env, &pool->env) && !strcmp(track->unit, main_unit(pool));
 }
 
 static void place_pool(struct model *model, const struct pool *pool)
@@ -56,6 +50,16 @@ static void place_pool(struct model *model, const struct pool *pool)
 		track->unit = main_unit(pool);
 	}
 	ARRAY_PUSH(track->kernels, track->kernel_count)->pool = pool;
+}
+
+static void keep_newest(struct model *model, struct track *track, size_t last)
+{
+	size_t dropped = last && track->kernel_count > last ? track->kernel_count - last : 0;
+
+	track->kernel_count -= dropped;
+	memmove(track->kernels, track->kernels + dropped,
+		track->kernel_count * sizeof(*track->kernels));
+	model->kernel_count += track->kernel_count;
 }
 
 static int compare_tracks(const void *a, const void *b)
@@ -90,7 +94,7 @@ static void list_cases(struct model *model, size_t track_index)
 	}
 }
 
-int model_load(struct model *model, const char *results_dir, struct error *err)
+int model_load(struct model *model, const char *results_dir, size_t last, struct error *err)
 {
 	model->results_dir = results_dir;
 	if (pools_load(&model->pools, results_dir, &model->warnings, err))
@@ -100,6 +104,8 @@ int model_load(struct model *model, const char *results_dir, struct error *err)
 	order_pools(model->pools.items, model->pools.count);
 	for (size_t i = 0; i < model->pools.count; i++)
 		place_pool(model, &model->pools.items[i]);
+	for (size_t i = 0; i < model->track_count; i++)
+		keep_newest(model, &model->tracks[i], last);
 	qsort(model->tracks, model->track_count, sizeof(*model->tracks), compare_tracks);
 	names_assign(model->tracks, model->track_count);
 	for (size_t i = 0; i < model->track_count; i++) {
@@ -107,7 +113,9 @@ int model_load(struct model *model, const char *results_dir, struct error *err)
 			return -1;
 		track_build_histories(&model->tracks[i]);
 		families_build(&model->tracks[i]);
-		kernel_steps_build(&model->tracks[i], results_dir, &model->warnings);
+		transitions_build(&model->tracks[i]);
+		if (reasons_load(&model->tracks[i], results_dir, &model->warnings, err))
+			return -1;
 		list_cases(model, i);
 	}
 	if (model->cases.count)

@@ -11,13 +11,15 @@ struct model {
 	struct pools pools;
 	struct track *tracks; /* the longest first */
 	size_t track_count;
+	size_t kernel_count; /* in the tracks; the other pools are too old to be shown */
 	struct strvec cases; /* of all tracks, in case_compare() order */
 	struct strvec benches; /* sorted */
 	struct strvec warnings; /* about what was damaged and is left out */
 };
 
-/* The caller frees @model, after a failure too. */
-int model_load(struct model *model, const char *results_dir, struct error *err);
+/* Each track keeps its @last kernels, or all for 0. The caller frees @model, after a failure too.
+ */
+int model_load(struct model *model, const char *results_dir, size_t last, struct error *err);
 void model_free(struct model *model);
 
 #endif

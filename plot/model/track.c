@@ -1,12 +1,13 @@
 #include "plot/model/track.h"
 
 #include "common/text.h"
-#include "harness/analysis/comparable.h"
-#include "harness/analysis/comparison.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#define RECENT_KERNELS 50
 
 struct cell {
 	const struct series *series;
@@ -32,10 +33,42 @@ size_t history_newest(const struct history *history)
 const struct step *history_step_at(const struct history *history, size_t kernel)
 {
 	for (size_t i = 0; i < history->step_count; i++) {
-		if (history->steps[i].after == kernel)
-			return &history->steps[i];
+		if (history->steps[i].step.after == kernel)
+			return &history->steps[i].step;
 	}
 	return NULL;
+}
+
+bool history_moves(const struct history *history)
+{
+	double first = NAN;
+
+	for (size_t kernel = 0, seen = 0; seen < history->measured; kernel++) {
+		if (!history_figure(history, kernel))
+			continue;
+		if (!seen++)
+			first = history->levels[kernel];
+		if (history->levels[kernel] != first)
+			return true;
+	}
+	return history->step_count;
+}
+
+bool track_is_recent(const struct track *track, size_t kernel)
+{
+	return kernel + RECENT_KERNELS >= track->kernel_count;
+}
+
+struct comparison track_compare(const struct track *track, size_t old, size_t new)
+{
+	struct comparison comparison = {
+		.old = track->kernels[old].pool,
+		.new = track->kernels[new].pool,
+		.threshold_pct = THRESHOLD_DEFAULT,
+	};
+
+	comparison_run(&comparison);
+	return comparison;
 }
 
 static int compare_cells(const void *a, const void *b)
@@ -112,23 +145,43 @@ static void gather(struct track *track)
 	free(cells);
 }
 
-static void add_steps(const struct track *track, struct history *history, size_t from, size_t to)
+static void find_levels(const struct track *track, struct history *history)
 {
-	size_t family = track->history_count * (track->kernel_count - 1);
+	AUTO_FREE const struct series **figures =
+		xcalloc(track->kernel_count, sizeof(const struct series *));
+
+	for (size_t i = 0; i < track->kernel_count; i++) {
+		figures[i] = history_figure(history, i);
+		history->measured += figures[i] != NULL;
+	}
+	history->scale = level_scale(figures, track->kernel_count);
+	history->levels = xcalloc(track->kernel_count, sizeof(*history->levels));
+	for (size_t i = 0; i < track->kernel_count; i++)
+		history->levels[i] = level_of(figures[i], &history->scale);
+}
+
+static void add_steps(const struct track *track, const struct family_noise *noises,
+		      struct history *history, size_t from, size_t to)
+{
+	struct rules rules = {
+		.threshold_pct = THRESHOLD_DEFAULT,
+		.family = track->history_count * (track->kernel_count - 1),
+	};
 	size_t count;
-	struct step *steps = steps_find(history->cells + from, track->family_noises + from,
-					to - from, family, &count);
+	AUTO_FREE struct step *steps =
+		steps_search(history->cells + from, noises + from, to - from, &rules, &count);
 
 	for (size_t i = 0; i < count; i++) {
 		steps[i].before += from;
 		steps[i].after += from;
-		*ARRAY_PUSH(history->steps, history->step_count) = steps[i];
+		*ARRAY_PUSH(history->steps, history->step_count) =
+			(struct case_step){ .history = history, .step = steps[i] };
 	}
-	free(steps);
 }
 
 /* Where the events or the unit change, the history starts afresh. */
-static void find_steps(const struct track *track, struct history *history)
+static void find_steps(const struct track *track, const struct family_noise *noises,
+		       struct history *history)
 {
 	const struct pool *last_pool = NULL;
 	const struct series *last = NULL;
@@ -137,28 +190,59 @@ static void find_steps(const struct track *track, struct history *history)
 		const struct series *series = history->cells[kernel];
 		const struct pool *pool = track->kernels[kernel].pool;
 
+		if (last && series && series->refused)
+			history->latest = kernel;
 		if (!series_measured(series))
 			continue;
 		if (last && !comparable_series(last_pool, last, pool, series, NULL)) {
-			add_steps(track, history, history->first_comparable, kernel);
+			add_steps(track, noises, history, history->first_comparable, kernel);
 			history->first_comparable = kernel;
+			last = NULL;
 		}
-		history->measured += history_figure(history, kernel) != NULL;
+		if (!last)
+			history->baseline = kernel;
+		history->latest = kernel;
 		last_pool = pool;
 		last = series;
 	}
-	add_steps(track, history, history->first_comparable, track->kernel_count);
+	add_steps(track, noises, history, history->first_comparable, track->kernel_count);
+}
+
+/* A timed verdict depends on the other cases, so the two kernels are compared whole. */
+static void judge_overall(struct track *track, size_t baseline, size_t latest)
+{
+	CLEANUP(comparison_free)
+	struct comparison comparison = track_compare(track, baseline, latest);
+
+	for (size_t i = 0; i < comparison.count; i++) {
+		struct comparison_row *row = &comparison.rows[i];
+		struct history *history =
+			&track->histories[track_find(track, row->name) - track->histories];
+
+		if (history->baseline == baseline && history->latest == latest) {
+			history->overall = *row;
+			row->reason = NULL;
+		}
+	}
 }
 
 void track_build_histories(struct track *track)
 {
+	AUTO_FREE struct family_noise *noises = xcalloc(track->kernel_count, sizeof(*noises));
+
 	gather(track);
-	track->family_noises = xcalloc(track->kernel_count, sizeof(*track->family_noises));
-	for (size_t i = 1; i < track->kernel_count; i++)
-		track->family_noises[i] =
-			comparison_family_noise(track->kernels[i - 1].pool, track->kernels[i].pool);
-	for (size_t i = 0; i < track->history_count; i++)
-		find_steps(track, &track->histories[i]);
+	for (size_t i = 1; i < track->kernel_count && !unit_is_exact(track->unit); i++)
+		noises[i] = comparison_noise(track->kernels[i - 1].pool, track->kernels[i].pool);
+	for (size_t i = 0; i < track->history_count; i++) {
+		find_levels(track, &track->histories[i]);
+		find_steps(track, noises, &track->histories[i]);
+	}
+	for (size_t i = 0; i < track->history_count; i++) {
+		const struct history *history = &track->histories[i];
+
+		if (history->baseline != history->latest && !history->overall.name)
+			judge_overall(track, history->baseline, history->latest);
+	}
 }
 
 const struct history *track_find(const struct track *track, const char *name)
@@ -171,23 +255,38 @@ const struct history *track_find(const struct track *track, const char *name)
 		       compare_histories);
 }
 
+static void history_free(struct history *history)
+{
+	for (size_t i = 0; i < history->step_count; i++) {
+		struct case_step *step = &history->steps[i];
+
+		for (size_t j = 0; j < step->function_count; j++)
+			free(step->functions[j].function);
+		free(step->functions);
+		flame_free(&step->flame);
+	}
+	flame_free(&history->flame);
+	free(history->overall.reason);
+	free(history->steps);
+	free(history->levels);
+	free(history->cells);
+}
+
 void track_free(struct track *track)
 {
 	for (size_t i = 0; i < track->kernel_count; i++) {
-		struct track_kernel *kernel = &track->kernels[i];
-
-		for (size_t j = 0; j < kernel->step_count; j++)
-			explanation_free(&kernel->steps[j].explanation);
-		free(kernel->steps);
-		free(kernel->name);
-		free(kernel->short_name);
+		free(track->kernels[i].name);
+		free(track->kernels[i].short_name);
 	}
-	for (size_t i = 0; i < track->history_count; i++) {
-		free(track->histories[i].cells);
-		free(track->histories[i].steps);
+	for (size_t i = 0; i < track->history_count; i++)
+		history_free(&track->histories[i]);
+	for (size_t i = 0; i < track->transition_count; i++) {
+		causes_free(&track->transitions[i].rises);
+		causes_free(&track->transitions[i].falls);
+		free(track->transitions[i].steps);
 	}
 	free(track->kernels);
-	free(track->family_noises);
 	free(track->histories);
+	free(track->transitions);
 	free(track->title);
 }

@@ -6,9 +6,29 @@
 #define PLOT_MODEL_TRACK_H
 
 #include "common/case.h"
+#include "harness/analysis/comparison.h"
 #include "harness/analysis/steps.h"
-#include "harness/store/explanation.h"
+#include "harness/explain/causes.h"
 #include "plot/markup.h"
+#include "plot/model/flame.h"
+
+/* What one function spends itself on either side of a step. It owns its name. */
+struct function_row {
+	char *function;
+	double old;
+	double new;
+	double operations[OPERATION_KINDS]; /* their change */
+};
+
+/* A step of one case, with what the store knows of its reasons. */
+struct case_step {
+	const struct history *history;
+	struct step step;
+	bool profiled; /* on both sides */
+	struct function_row *functions; /* those that changed most, and one row for all others */
+	size_t function_count;
+	struct flame flame; /* only a case's largest steps have one */
+};
 
 /* One case across a track's kernels. */
 struct history {
@@ -17,22 +37,35 @@ struct history {
 	struct word slug;
 	const char *unit; /* of the newest figure; NULL if no kernel has one */
 	const struct series **cells; /* for each kernel; NULL where it lacks the case */
+	double *levels; /* for each kernel, on one scale; NAN without a figure */
+	struct scale scale;
 	size_t measured; /* how many kernels have a figure */
 	/* Kernels before this one counted other events or units, and do not compare with the rest.
 	 */
 	size_t first_comparable;
-	struct step *steps;
+	struct case_step *steps;
 	size_t step_count;
+
+	/* What `compare` says of the oldest and the newest kernel that tried it, if they differ. */
+	size_t baseline;
+	size_t latest;
+	struct comparison_row overall;
+
+	struct flame flame; /* of the newest figure */
 	const struct family *family; /* the sweep that it is part of, or NULL */
 	const struct sweep_line *line;
 };
 
-/* A step, as it is listed under the kernel that brought it. */
-struct case_step {
-	const struct history *history;
-	const struct step *step;
-	size_t rank; /* how many larger steps of its benchmark go the same way */
-	struct explanation explanation; /* has no rows unless one is stored */
+/* The steps, or the creep, between the same two kernels. */
+struct transition {
+	size_t before;
+	size_t after;
+	bool creep;
+	struct case_step **steps; /* slower before faster, and then the largest first */
+	size_t count;
+	size_t slower; /* among them */
+	struct causes rises; /* of the slower */
+	struct causes falls;
 };
 
 struct track_kernel {
@@ -40,9 +73,8 @@ struct track_kernel {
 	char *name; /* tells it from the others in the track */
 	char *short_name; /* without the ending that all share */
 	struct word slug;
-	struct case_step *steps; /* slower before faster, then by rank and size */
-	size_t step_count;
-	size_t slower; /* among them */
+	const struct transition *transitions; /* those that end here, the nearest first */
+	size_t transition_count;
 };
 
 struct track {
@@ -51,9 +83,10 @@ struct track {
 	const char *unit; /* of most of its cases */
 	struct track_kernel *kernels; /* oldest first */
 	size_t kernel_count;
-	double *family_noises; /* for each kernel; see steps_find() */
 	struct history *histories; /* in case_compare() order */
 	size_t history_count;
+	struct transition *transitions; /* by the kernel at which they end */
+	size_t transition_count;
 	struct family *families; /* see family.h */
 	size_t family_count;
 };
@@ -62,8 +95,15 @@ struct track {
 const struct series *history_figure(const struct history *history, size_t kernel);
 /* The newest kernel with such a figure. There must be one. */
 size_t history_newest(const struct history *history);
-/* The step that @kernel brought, or NULL. */
+/* The step or the creep that ends at @kernel, or NULL. */
 const struct step *history_step_at(const struct history *history, size_t kernel);
+/* Whether its figures are not all equal. */
+bool history_moves(const struct history *history);
+
+/* Whether the kernel is among the track's newest. The others take less room. */
+bool track_is_recent(const struct track *track, size_t kernel);
+/* What `compare` finds for two of its kernels. The caller frees it. */
+struct comparison track_compare(const struct track *track, size_t old, size_t new);
 
 /* Fills in the histories and their steps, once the kernels are there. */
 void track_build_histories(struct track *track);

@@ -5,7 +5,9 @@
 #include "plot/figures/across.h"
 #include "plot/figures/heat.h"
 #include "plot/figures/within.h"
+#include "plot/glossary.h"
 #include "plot/model/choice.h"
+#include "plot/pages/cause_list.h"
 #include "plot/pages/pages.h"
 #include "plot/pages/regressions.h"
 #include "plot/pages/step_list.h"
@@ -13,13 +15,9 @@
 
 #include <string.h>
 
-#define STEPS_SHOWN 4
-#define OPEN_GROUPS_MAX 6
-
-static bool always(const struct track *track, const char *word)
-{
-	return true;
-}
+#define STEPS_SHOWN 3
+#define CAUSES_SHOWN 4
+#define TRANSITIONS_SHOWN 30
 
 static void add_lead(struct page *page)
 {
@@ -33,8 +31,10 @@ static void add_lead(struct page *page)
 			newest = time;
 	}
 	page_addf(page, "<p class=\"lead\">%zu case%s on %zu kernel%s", model->cases.count,
-		  text_plural(model->cases.count), model->pools.count,
-		  text_plural(model->pools.count));
+		  text_plural(model->cases.count), model->kernel_count,
+		  text_plural(model->kernel_count));
+	if (model->kernel_count < model->pools.count)
+		page_addf(page, " (the newest of %zu)", model->pools.count);
 	if (*newest) {
 		struct word day = { 0 };
 
@@ -42,7 +42,8 @@ static void add_lead(struct page *page)
 		page_addf(page, ", last measured on %s", day.text);
 	}
 	page_addf(page, ".</p>\n");
-	page_add_track_links(page, always, NULL);
+	table_add_filter(page);
+	page_add_track_links(page, NULL, NULL);
 	for (size_t i = 0; i < model->warnings.count; i++)
 		page_addf(page, "<p class=\"warning\">Left out: %s</p>\n",
 			  model->warnings.items[i]);
@@ -65,23 +66,42 @@ static void add_origin(struct page *page, const struct track *track)
 	if (track->kernel_count == 1 && dict_get(env, ENV_RELEASE) &&
 	    strcmp(dict_get(env, ENV_RELEASE), track->kernels[0].name))
 		page_addf(page, " (%s)", dict_get(env, ENV_RELEASE));
-	if (unit_is_exact(track->unit))
-		page_addf(page, ". Figures are instructions, counted exactly under QEMU.</p>\n");
-	else
-		page_addf(page, ". Figures are timed, in %s%s%s.</p>\n", track->unit,
-			  cpu ? ", on " : "", cpu ? cpu : "");
+	if (cpu && !unit_is_exact(track->unit))
+		page_addf(page, ", timed on %s", cpu);
+	page_addf(page, ". Figures are in <b>%s</b>. %s", track->unit,
+		  glossary_unit(track->unit) ?: "");
+	if (unit_is_exact(track->unit) && strcmp(dict_get_or(env, ENV_PMU_MODEL, "none"), "none"))
+		page_addf(page, " The kernel's PMU driver is the real one, and the PMU a model.");
+	page_addf(page, "</p>\n");
 }
 
-static void add_kernel_steps(struct page *page, const struct track *track, size_t index, bool open)
+/* Is it getting slower? */
+static void add_overall(struct page *page, const struct track *track)
 {
-	const struct track_kernel *kernel = &track->kernels[index];
+	size_t last = track->kernel_count - 1;
+	CLEANUP(comparison_free) struct comparison comparison = track_compare(track, 0, last);
 
-	page_addf(page, "<details class=\"group\"%s><summary>%s <small>", open ? " open" : "",
-		  kernel->name);
-	step_list_add_counts(page, kernel);
+	page_addf(page, "<p class=\"verdicts\">From %s to %s: ", track->kernels[0].short_name,
+		  track->kernels[last].short_name);
+	page_add_verdicts(page, &comparison);
+	page_addf(page, ". ");
+	page_add_compare_link(page, track, 0, last, "Compare them");
+	page_addf(page, "</p>\n");
+}
+
+static void add_transition(struct page *page, const struct track *track,
+			   const struct transition *transition)
+{
+	const struct track_kernel *kernel = &track->kernels[transition->after];
+
+	page_addf(page, "<details class=\"group\"><summary>%s <small>%s %s · ", kernel->name,
+		  transition->creep ? "creep from" : "since",
+		  track->kernels[transition->before].short_name);
+	step_list_add_counts(page, transition);
 	page_addf(page, "</small></summary>\n");
-	step_list_add_caveats(page, track, index - 1, index);
-	step_list_of_kernel(page, track, index, STEPS_SHOWN);
+	step_list_add_caveats(page, track, transition->before, transition->after);
+	cause_list_of_transition(page, track, transition, CAUSES_SHOWN);
+	step_list_of_transition(page, track, transition, STEPS_SHOWN);
 	page_addf(page,
 		  "<p><a href=\"../" KERNEL_PATH "#changes\">All changes in %s</a></p></details>\n",
 		  track->slug.text, kernel->slug.text, kernel->short_name);
@@ -89,18 +109,18 @@ static void add_kernel_steps(struct page *page, const struct track *track, size_
 
 static void add_steps(struct page *page, const struct track *track)
 {
-	size_t count = 0;
+	size_t count = track->transition_count;
 
-	for (size_t i = 0; i < track->kernel_count; i++)
-		count += track->kernels[i].step_count > 0;
-	page_addf(page, "<h3>Steps</h3>\n");
+	page_addf(page, "<h3>Steps <small>the newest first</small></h3>\n");
 	if (!count)
 		page_addf(page, "<p class=\"aside\">None was found.</p>\n");
-	for (size_t i = 0; i < track->kernel_count; i++) {
-		if (track->kernels[i].step_count)
-			add_kernel_steps(page, track, i,
-					 count <= OPEN_GROUPS_MAX && track->kernels[i].slower);
-	}
+	for (size_t i = 0; i < MIN(count, TRANSITIONS_SHOWN); i++)
+		add_transition(page, track, &track->transitions[count - 1 - i]);
+	if (count > TRANSITIONS_SHOWN)
+		page_addf(
+			page,
+			"<p class=\"aside\">%zu earlier ones are on their <a href=\"#kernels\">kernels' pages</a>.</p>\n",
+			count - TRANSITIONS_SHOWN);
 }
 
 static void add_history(struct page *page, const struct track *track)
@@ -108,6 +128,7 @@ static void add_history(struct page *page, const struct track *track)
 	const struct history *headlines[HEADLINES_MAX];
 	size_t count = choice_headlines(track, headlines);
 
+	add_overall(page, track);
 	page_addf(page, "<div class=\"figures pairs\">\n");
 	for (size_t i = 0; i < count; i++)
 		figure_history(page, track, headlines[i], true);
@@ -153,6 +174,15 @@ static void add_track(struct page *page, const struct track *track)
 	page_addf(page, "</section>\n");
 }
 
+static bool brought_slowdown(const struct track_kernel *kernel)
+{
+	for (size_t i = 0; i < kernel->transition_count; i++) {
+		if (kernel->transitions[i].slower)
+			return true;
+	}
+	return false;
+}
+
 static void add_kernels(struct page *page)
 {
 	page_addf(page, "<h2 id=\"kernels\">Kernels</h2>\n");
@@ -162,8 +192,9 @@ static void add_kernels(struct page *page)
 		page_addf(page, "<p class=\"aside\">%s</p>\n<nav class=\"chips\">\n", track->title);
 		for (size_t j = 0; j < track->kernel_count; j++)
 			page_addf(page, "<a%s href=\"../" KERNEL_PATH "\">%s</a>\n",
-				  track->kernels[j].slower ? " class=slower" : "", track->slug.text,
-				  track->kernels[j].slug.text, track->kernels[j].short_name);
+				  brought_slowdown(&track->kernels[j]) ? " class=slower" : "",
+				  track->slug.text, track->kernels[j].slug.text,
+				  track->kernels[j].short_name);
 		page_addf(page, "</nav>\n");
 	}
 }
@@ -173,12 +204,12 @@ static void add_cases(struct page *page)
 	const struct strvec *benches = &page->model->benches;
 
 	page_addf(page, "<h2 id=\"cases\">Cases</h2>\n");
-	table_add_filter(page);
 	for (size_t i = 0; i < benches->count; i++) {
 		page_addf(page,
 			  "<details class=\"group\"><summary>%s <a href=\"../" BENCH_PATH
-			  "\">graphs</a></summary>\n",
-			  benches->items[i], markup_slug(benches->items[i], '/').text);
+			  "\">graphs</a> <small>%s</small></summary>\n",
+			  benches->items[i], markup_slug(benches->items[i], '/').text,
+			  glossary_bench(benches->items[i]) ?: "");
 		table_of_bench(page, benches->items[i]);
 		page_addf(page, "</details>\n");
 	}

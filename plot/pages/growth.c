@@ -1,67 +1,47 @@
 #include "plot/pages/growth.h"
 
 #include "harness/analysis/scaling.h"
-#include "plot/model/family.h"
 
-#include <stdlib.h>
-
-static struct fit fit_line(const struct sweep_line *line, size_t kernel)
+static void format_row(struct strbuf *rows, const struct scaling *scaling)
 {
-	double *counts = xcalloc(line->count, sizeof(*counts));
-	double *costs = xcalloc(line->count, sizeof(*costs));
-	size_t points = 0;
-	bool exact = true;
-	struct fit fit;
+	const struct case_id *id = &scaling->family;
+	const struct fit *fit = &scaling->fit;
 
-	for (size_t i = 0; i < line->count; i++) {
-		const struct series *series = history_figure(line->members[i].history, kernel);
-
-		if (!series)
-			continue;
-		counts[points] = line->members[i].x;
-		costs[points++] = series->figures.median;
-		exact &= series->exact;
-	}
-	fit = scaling_fit(counts, costs, points, exact);
-	free(counts);
-	free(costs);
-	return fit;
-}
-
-static void format_row(struct strbuf *rows, const struct sweep_line *line, size_t kernel)
-{
-	const char *unit = line->members[0].history->unit;
-	struct fit fit;
-
-	if (unit_is_share(unit) || sweep_line_figures(line, kernel) < 2)
+	if (!fit->fits && !fit->superlinear)
 		return;
-	fit = fit_line(line, kernel);
-	markup_addf(rows, "<tr><th>%s<td>%s<td>%s <small>%s</small><td class=\"text\">",
-		    line->pattern, markup_number(fit.fixed).text, markup_number(fit.per_event).text,
-		    unit);
-	if (fit.superlinear)
+	markup_addf(rows, "<tr><th>%s/%s/N/%s%s%s", id->bench, id->events, id->shape,
+		    id->variant[0] ? "/" : "", id->variant);
+	if (fit->fits && !fit->superlinear)
+		markup_addf(rows, "<td>%s<td>%s <small>%s</small><td>\n",
+			    markup_number(fit->fixed).text, markup_number(fit->per_event).text,
+			    scaling->unit);
+	else
 		markup_addf(
 			rows,
-			"<span class=\"slower\">worse than linear</span>: %s per event beyond %zu",
-			markup_number(fit.late_per_event).text, (size_t)fit.bend);
-	strbuf_addch(rows, '\n');
+			"<td><td><td class=\"text\"><span class=\"slower\">worse than linear</span>: "
+			"%s %s per event beyond %zu\n",
+			markup_number(fit->late_per_event).text, scaling->unit, (size_t)fit->bend);
 }
 
 void growth_add_table(struct page *page, const struct track *track, size_t kernel)
 {
+	AUTO_FREE const struct series **cases =
+		xcalloc(track->history_count, sizeof(const struct series *));
+	AUTO_FREE struct scaling *scalings = NULL;
 	struct strbuf rows = { 0 };
+	size_t count;
 
-	for (size_t i = 0; i < track->family_count; i++) {
-		const struct family *family = &track->families[i];
-
-		for (size_t j = 0; j < family->line_count && family->by_event_count; j++)
-			format_row(&rows, &family->lines[j], kernel);
-	}
+	for (size_t i = 0; i < track->history_count; i++)
+		cases[i] = history_figure(&track->histories[i], kernel);
+	scalings = scaling_list(cases, track->history_count, &count);
+	for (size_t i = 0; i < count; i++)
+		format_row(&rows, &scalings[i]);
 	if (rows.length)
 		strbuf_addf(
 			&page->html,
 			"<details class=\"group\"><summary>Fixed and per-event cost</summary>\n"
-			"<div class=\"scroll\"><table><thead><tr><th>Cases<th>Fixed<th>Per event"
+			"<p class=\"aside\">A formula is given only where it fits three or more counts.</p>\n"
+			"<div class=\"scroll\"><table class=\"stacks\"><thead><tr><th>Cases<th>Fixed<th>Per event"
 			"<th><tbody>\n%s</table></div></details>\n",
 			rows.data);
 	strbuf_free(&rows);

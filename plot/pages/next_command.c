@@ -11,6 +11,7 @@ struct request {
 	const char *case_name;
 	const struct pool *old;
 	const struct pool *new;
+	bool profiled; /* the store has both sides of it */
 	struct strbuf command;
 };
 
@@ -38,9 +39,12 @@ static bool differs(const struct request *request, const char *key)
 static void add_kernel_arguments(struct request *request)
 {
 	const char *append = dict_get_or(&request->new->env, ENV_APPEND, "");
+	const char *pmu = dict_get_or(&request->new->env, ENV_PMU_MODEL, "");
 
 	if (*append)
 		add_option(request, "--append", append);
+	if (text_after(pmu, "amd"))
+		add_option(request, "--pmu", "amd");
 }
 
 static const char *format_compare(struct request *request)
@@ -75,7 +79,18 @@ static const char *format_explain(struct request *request)
 	add_word(request, dict_get(&request->new->env, ENV_SOURCE));
 	add_kernel_arguments(request);
 	add_option(request, "--results", request->results_dir);
-	return "To find the function, and have it shown here:";
+	return "To find the function:";
+}
+
+static const char *format_stored(struct request *request)
+{
+	add_word(request, "explain");
+	add_option(request, "--results", request->results_dir);
+	add_option(request, "--case", request->case_name);
+	add_option(request, "--format", "asm");
+	add_word(request, request->old->label);
+	add_word(request, request->new->label);
+	return "To see the instructions that changed:";
 }
 
 static bool one_commit_apart(const struct dict *old, const struct dict *new)
@@ -93,9 +108,10 @@ static const char *format_command(struct request *request, const char *unit)
 	const struct dict *old = &request->old->env;
 	const struct dict *new = &request->new->env;
 	/* With one path for both, the newer build has replaced the older. A share is no call. */
-	bool can_explain = differs(request, ENV_SOURCE) && !unit_is_share(unit);
+	bool can_explain =
+		request->profiled || (differs(request, ENV_SOURCE) && !unit_is_share(unit));
 
-	if (dict_get(new, ENV_IDENTITY) &&
+	if (!request->profiled && dict_get(new, ENV_IDENTITY) &&
 	    text_equal(dict_get(old, ENV_IDENTITY), dict_get(new, ENV_IDENTITY)))
 		return format_compare(request);
 	if (dict_get(new, ENV_GIT) && differs(request, ENV_COMMIT) &&
@@ -105,7 +121,7 @@ static const char *format_command(struct request *request, const char *unit)
 		return "To find the commit:";
 	}
 	if (can_explain)
-		return format_explain(request);
+		return request->profiled ? format_stored(request) : format_explain(request);
 	format_bisect(request, "LINUX", "OLD", "NEW");
 	return "To find the commit, fill in a Linux checkout and these two kernels' revisions:";
 }
@@ -115,8 +131,9 @@ void next_command_add(struct page *page, const struct track *track, const struct
 	struct request request = {
 		.results_dir = page->model->results_dir,
 		.case_name = item->history->name,
-		.old = track->kernels[item->step->before].pool,
-		.new = track->kernels[item->step->after].pool,
+		.old = track->kernels[item->step.before].pool,
+		.new = track->kernels[item->step.after].pool,
+		.profiled = item->profiled,
 	};
 	const char *purpose = format_command(&request, item->history->unit);
 

@@ -1,43 +1,64 @@
 #include "plot/pages/regressions.h"
 
+#include "common/env.h"
 #include "plot/model/choice.h"
-#include "plot/model/kernel_steps.h"
+#include "plot/model/transitions.h"
+#include "plot/pages/cause_list.h"
 #include "plot/pages/step_list.h"
-
-#include <stdlib.h>
 
 #define CARDS_MAX 6
 #define CASES_MAX 3
+#define CAUSES_MAX 3
+#define OTHERS_MAX 30
+#define CREEP_MAX 12
 
-struct culprit {
+struct regression {
 	const struct track *track;
-	size_t kernel;
+	const struct transition *transition;
 };
 
-static const struct track_kernel *kernel_of(const struct culprit *culprit)
+struct regressions {
+	struct regression *items;
+	size_t count;
+};
+
+static int compare_regressions(const void *a, const void *b)
 {
-	return &culprit->track->kernels[culprit->kernel];
+	const struct transition *x = ((const struct regression *)a)->transition;
+	const struct transition *y = ((const struct regression *)b)->transition;
+
+	if (step_size(x->steps[0]) != step_size(y->steps[0]))
+		return step_size(x->steps[0]) > step_size(y->steps[0]) ? -1 : 1;
+	return (x->after < y->after) - (x->after > y->after);
 }
 
-static int compare_culprits(const void *a, const void *b)
+/* The worst first. */
+static struct regressions list_regressions(const struct model *model, bool creep)
 {
-	double x = case_step_size(kernel_of(a)->steps);
-	double y = case_step_size(kernel_of(b)->steps);
+	struct regressions list = { 0 };
 
-	return (x < y) - (x > y);
+	for (const struct track *track = model->tracks; track < model->tracks + model->track_count;
+	     track++) {
+		for (size_t i = 0; i < track->transition_count; i++) {
+			if (track->transitions[i].slower && track->transitions[i].creep == creep)
+				*ARRAY_PUSH(list.items, list.count) =
+					(struct regression){ track, &track->transitions[i] };
+		}
+	}
+	if (list.count)
+		qsort(list.items, list.count, sizeof(*list.items), compare_regressions);
+	return list;
 }
 
-static void add_case(struct page *page, const struct track *track, const struct case_step *item)
+static void add_case(struct page *page, const struct track *track, const struct case_step *step)
 {
-	const struct explanation *explanation = &item->explanation;
-
 	page_addf(page, "<li>");
-	page_add_case_link(page, track, item->history);
+	page_add_described_case(page, track, step->history);
 	page_addf(page, " ");
-	step_list_add_size(page, item);
-	step_list_add_origin(page, track, item);
-	for (size_t i = 0; i < explanation->count; i++) {
-		const struct explanation_row *row = &explanation->rows[i];
+	step_list_add_size(page, step);
+	step_list_add_remarks(page, track, step);
+	for (size_t i = 0; i < step->function_count; i++) {
+		const struct function_row *row = &step->functions[i];
 
 		if (row->new > row->old) {
 			page_addf(page, " <small>%s insns in %s</small>",
@@ -48,66 +69,110 @@ static void add_case(struct page *page, const struct track *track, const struct 
 	page_addf(page, "\n");
 }
 
-static bool is_headline(const struct track *track, const struct history *history)
-{
-	const struct history *headlines[HEADLINES_MAX];
-
-	for (size_t i = choice_headlines(track, headlines); i--;) {
-		if (headlines[i] == history)
-			return true;
-	}
-	return false;
-}
-
 /* The worst case, then those that are explained or in a headline graph, then the next worst. */
 static void add_cases(struct page *page, const struct track *track,
-		      const struct track_kernel *kernel)
+		      const struct transition *transition)
 {
-	bool *shown = xcalloc(kernel->slower, sizeof(*shown));
+	AUTO_FREE bool *shown = xcalloc(transition->slower, sizeof(*shown));
+	const struct history *headlines[HEADLINES_MAX];
+	size_t headline_count = choice_headlines(track, headlines);
 	size_t count = 1;
 
 	shown[0] = true;
 	for (int pass = 0; pass < 3; pass++) {
-		for (size_t i = 0; i < kernel->slower && count < CASES_MAX; i++) {
-			const struct case_step *item = &kernel->steps[i];
+		for (size_t i = 0; i < transition->slower && count < CASES_MAX; i++) {
+			const struct case_step *step = transition->steps[i];
+			bool wanted = pass == 2 || (pass == 0 && step->function_count);
 
-			if (shown[i] || (pass == 0 && !item->explanation.count) ||
-			    (pass == 1 && !is_headline(track, item->history)))
-				continue;
-			shown[i] = true;
-			count++;
+			for (size_t j = 0; j < headline_count && pass == 1; j++)
+				wanted |= headlines[j] == step->history;
+			count += wanted && !shown[i];
+			shown[i] |= wanted;
 		}
 	}
-	for (size_t i = 0; i < kernel->slower; i++) {
+	for (size_t i = 0; i < transition->slower; i++) {
 		if (shown[i])
-			add_case(page, track, &kernel->steps[i]);
+			add_case(page, track, transition->steps[i]);
 	}
-	free(shown);
 }
 
-static bool has_step_from_neighbour(const struct track_kernel *kernel)
+static void add_card(struct page *page, const struct track *track,
+		     const struct transition *transition)
 {
-	for (size_t i = 0; i < kernel->slower; i++) {
-		if (kernel->steps[i].step->before + 1 == kernel->steps[i].step->after)
-			return true;
-	}
-	return false;
-}
-
-static void add_card(struct page *page, const struct culprit *culprit)
-{
-	const struct track *track = culprit->track;
-	const struct track_kernel *kernel = kernel_of(culprit);
+	const char *subject =
+		dict_get(&track->kernels[transition->after].pool->env, ENV_COMMIT_SUBJECT);
 
 	page_addf(page, "<article><h3>");
-	page_add_kernel_link(page, track, culprit->kernel);
-	page_addf(page, "</h3>\n<p class=\"aside\">%s · ", track->title);
-	if (has_step_from_neighbour(kernel))
-		page_addf(page, "since %s · ", track->kernels[culprit->kernel - 1].short_name);
-	step_list_add_counts(page, kernel);
-	page_addf(page, "</p>\n<ul>\n");
-	add_cases(page, track, kernel);
+	page_add_kernel_link(page, track, transition->after);
+	page_addf(page, "</h3>\n");
+	if (subject)
+		page_addf(page, "<p>%s</p>\n", subject);
+	page_addf(page, "<p class=\"aside\">%s · since %s · ", track->title,
+		  track->kernels[transition->before].short_name);
+	step_list_add_counts(page, transition);
+	page_addf(page, "</p>\n<ul class=\"causes\">\n");
+	if (transition->rises.count && transition->steps[0]->step.kind == STEP_BROKEN)
+		add_case(page, track, transition->steps[0]);
+	if (transition->rises.count)
+		cause_list_add(page, track, transition, &transition->rises, CAUSES_MAX);
+	else
+		add_cases(page, track, transition);
 	page_addf(page, "</ul></article>\n");
+}
+
+static void add_cards(struct page *page, const struct regressions *list)
+{
+	size_t named = MIN(list->count, CARDS_MAX + OTHERS_MAX);
+
+	page_addf(page, "<div class=\"cards\">\n");
+	for (size_t i = 0; i < MIN(list->count, CARDS_MAX); i++)
+		add_card(page, list->items[i].track, list->items[i].transition);
+	page_addf(page, "</div>\n");
+	for (size_t i = CARDS_MAX; i < named; i++) {
+		const struct transition *transition = list->items[i].transition;
+
+		page_addf(page, i == CARDS_MAX ? "<p class=\"aside\">Smaller ones: " : ", ");
+		page_add_kernel_link(page, list->items[i].track, transition->after);
+		page_addf(page, " ");
+		step_list_add_size(page, transition->steps[0]);
+		if (transition->rises.count)
+			page_addf(page, " in <code>%s</code>", transition->rises.items[0].function);
+	}
+	if (named < list->count)
+		page_addf(page, " and %zu more", list->count - named);
+	if (list->count > CARDS_MAX)
+		page_addf(page, ".</p>\n");
+}
+
+static void add_creep_item(struct page *page, const struct track *track,
+			   const struct transition *transition)
+{
+	page_addf(page, "<li><span>");
+	page_add_described_case(page, track, transition->steps[0]->history);
+	page_addf(page, " ");
+	step_list_add_size(page, transition->steps[0]);
+	page_addf(page, "</span> <span>");
+	if (transition->count > 1)
+		page_addf(page, "and %zu more", transition->count - 1);
+	page_addf(page, "</span> <small>from ");
+	page_add_kernel_link(page, track, transition->before);
+	page_addf(page, " to ");
+	page_add_kernel_link(page, track, transition->after);
+	if (transition->rises.count)
+		page_addf(page, ", in <code>%s</code>", transition->rises.items[0].function);
+	page_addf(page, " · %s</small>\n", track->title);
+}
+
+static void add_creep(struct page *page, const struct regressions *list)
+{
+	page_addf(page, "<h3 id=\"creep\">Creep <small>small rises that add up</small></h3>\n"
+			"<ul class=\"causes\">\n");
+	for (size_t i = 0; i < MIN(list->count, CREEP_MAX); i++)
+		add_creep_item(page, list->items[i].track, list->items[i].transition);
+	if (list->count > CREEP_MAX)
+		page_addf(page, "<li><small>and %zu more ranges, on their kernels' pages</small>\n",
+			  list->count - CREEP_MAX);
+	page_addf(page, "</ul>\n");
 }
 
 static void add_all_clear(struct page *page)
@@ -127,36 +192,20 @@ static void add_all_clear(struct page *page)
 
 void regressions_add(struct page *page)
 {
-	const struct model *model = page->model;
-	struct culprit *culprits = NULL;
-	size_t count = 0;
+	struct regressions steps;
+	struct regressions creep;
 
-	if (model->tracks[0].kernel_count < 2)
+	if (page->model->tracks[0].kernel_count < 2)
 		return;
-	for (size_t i = 0; i < model->track_count; i++) {
-		for (size_t j = 0; j < model->tracks[i].kernel_count; j++) {
-			if (model->tracks[i].kernels[j].slower)
-				*ARRAY_PUSH(culprits, count) =
-					(struct culprit){ &model->tracks[i], j };
-		}
-	}
+	steps = list_regressions(page->model, false);
+	creep = list_regressions(page->model, true);
 	page_addf(page, "<h2 id=\"regressions\">What regressed</h2>\n");
-	if (!count) {
+	if (steps.count)
+		add_cards(page, &steps);
+	if (creep.count)
+		add_creep(page, &creep);
+	if (!steps.count && !creep.count)
 		add_all_clear(page);
-		return;
-	}
-	qsort(culprits, count, sizeof(*culprits), compare_culprits);
-	page_addf(page, "<div class=\"cards\">\n");
-	for (size_t i = 0; i < MIN(count, CARDS_MAX); i++)
-		add_card(page, &culprits[i]);
-	page_addf(page, "</div>\n");
-	for (size_t i = CARDS_MAX; i < count; i++) {
-		page_addf(page, i == CARDS_MAX ? "<p class=\"aside\">Smaller ones: " : ", ");
-		page_add_kernel_link(page, culprits[i].track, culprits[i].kernel);
-		page_addf(page, " ");
-		step_list_add_size(page, kernel_of(&culprits[i])->steps);
-	}
-	if (count > CARDS_MAX)
-		page_addf(page, ".</p>\n");
-	free(culprits);
+	free(steps.items);
+	free(creep.items);
 }

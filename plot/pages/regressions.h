@@ -1,4 +1,4 @@
-/* The top of the front page: what regressed, where and by how much. */
+/* The top of the front page: what regressed, where, by how much and why. */
 #ifndef PLOT_PAGES_REGRESSIONS_H
 #define PLOT_PAGES_REGRESSIONS_H
 

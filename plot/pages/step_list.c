@@ -1,51 +1,85 @@
 #include "plot/pages/step_list.h"
 
-#include "harness/analysis/comparable.h"
+#include "harness/analysis/conditions.h"
 #include "harness/analysis/floor.h"
+#include "plot/figures/flames.h"
+#include "plot/glossary.h"
 #include "plot/pages/next_command.h"
 #include "plot/pages/tables.h"
 
-#include <stdlib.h>
+#include <math.h>
+#include <string.h>
 
-#define FUNCTIONS_SHOWN 8
+#define OPEN_STEPS_MAX 2
 
-void step_list_add_counts(struct page *page, const struct track_kernel *kernel)
+void step_list_add_counts(struct page *page, const struct transition *transition)
 {
-	size_t faster = kernel->step_count - kernel->slower;
+	size_t faster = transition->count - transition->slower;
 
-	if (kernel->slower)
-		page_addf(page, "<span class=\"slower\">%zu slower</span>%s", kernel->slower,
+	if (transition->slower)
+		page_addf(page, "<span class=\"slower\">%zu slower</span>%s", transition->slower,
 			  faster ? ", " : "");
 	if (faster)
 		page_addf(page, "<span class=\"faster\">%zu faster</span>", faster);
 }
 
-void step_list_add_size(struct page *page, const struct case_step *item)
+void step_list_add_size(struct page *page, const struct case_step *step)
 {
-	const struct change *change = &item->step->change;
+	const struct change *change = &step->step.change;
 
-	if (item->step->kind == STEP_BROKEN)
+	if (step->step.kind == STEP_BROKEN)
 		page_addf(page, "<span class=\"slower\">now fails</span>");
 	else
-		page_add_change(page, item->history->unit, change->old, change->new,
+		page_add_change(page, step->history->unit, change->old, change->new,
 				change->verdict);
 }
 
-void step_list_add_origin(struct page *page, const struct track *track,
-			  const struct case_step *item)
+static const double *operations_in(const struct case_step *step, size_t kernel)
 {
-	if (item->step->before + 1 != item->step->after)
-		page_addf(page, " <small>somewhere since %s</small>",
-			  track->kernels[item->step->before].short_name);
+	return step->history->cells[kernel]->figures.operations;
+}
+
+static void add_operation_change(struct page *page, const struct case_step *step)
+{
+	double change[OPERATION_KINDS];
+	AUTO_FREE char *text = NULL;
+
+	for (size_t i = 0; i < OPERATION_KINDS; i++)
+		change[i] = operations_in(step, step->step.after)[i] -
+			    operations_in(step, step->step.before)[i];
+	text = page_operations_text(change, true);
+	if (*text)
+		page_addf(page, " <small>%s</small>", text);
+}
+
+void step_list_add_remarks(struct page *page, const struct track *track,
+			   const struct case_step *item)
+{
+	const struct step *step = &item->step;
+	const char *before = track->kernels[step->before].short_name;
+
+	if (step->kind == STEP_CREEP)
+		page_addf(page, " <small>crept up from %s</small>", before);
+	else if (step->before + 1 != step->after)
+		page_addf(page, " <small>somewhere since %s</small>", before);
+	if (step->lone_before || step->lone_after)
+		page_addf(page, " <small>%s on one run</small>",
+			  !step->lone_after  ? "the old level rests" :
+			  !step->lone_before ? "the new level rests" :
+					       "each level rests");
+	if (step->kind != STEP_BROKEN)
+		add_operation_change(page, item);
 }
 
 void step_list_add_caveats(struct page *page, const struct track *track, size_t before,
 			   size_t after)
 {
-	struct floor floor = floor_judge(track->kernels[before].pool, track->kernels[after].pool);
+	const struct pool *old = track->kernels[before].pool;
+	const struct pool *new = track->kernels[after].pool;
+	struct floor floor = floor_judge(old, new);
 	size_t count = 0;
-	struct env_difference *differences = env_differences(
-		&track->kernels[before].pool->env, &track->kernels[after].pool->env, &count);
+	AUTO_FREE struct env_difference *differences =
+		conditions_differences(&old->env, &new->env, CONDITION_EXPLAINS, &count);
 
 	for (size_t i = 0; i < count; i++) {
 		page_addf(page, i ? ", " : "<p class=\"aside\">Also different: ");
@@ -60,44 +94,47 @@ void step_list_add_caveats(struct page *page, const struct track *track, size_t 
 			"<p class=\"aside\">A bare system call moved by %s %s. That much of each call's "
 			"change comes from the entry path, not from perf.</p>\n",
 			markup_difference(floor.change.new - floor.change.old).text, floor.unit);
-	free(differences);
 }
 
-static void add_function(struct page *page, const struct explanation_row *row)
+static void add_functions(struct page *page, const struct case_step *step)
 {
-	page_addf(page, "<tr><th>%s<td>%s<td>%s<td class=\"%s\">%s\n", row->function,
-		  markup_number(row->old).text, markup_number(row->new).text,
-		  row->new > row->old ? "slower" :
-		  row->new < row->old ? "faster" :
-					"same",
-		  markup_difference(row->new - row->old).text);
-}
+	page_addf(page, "<div class=\"scroll\"><table class=\"functions stacks\"><thead><tr>"
+			"<th>Instructions in<th>Before<th>After<th>Change<th><tbody>\n");
+	for (const struct function_row *row = step->functions;
+	     row < step->functions + step->function_count; row++) {
+		AUTO_FREE char *operations = page_operations_text(row->operations, true);
 
-static void add_explanation(struct page *page, const struct explanation *explanation)
-{
-	struct explanation_row rest = { "all others" };
-
-	page_addf(page, "<div class=\"scroll\"><table class=\"functions\"><thead><tr>"
-			"<th>Instructions in<th>Before<th>After<th>Change<tbody>\n");
-	for (size_t i = 0; i < explanation->count; i++) {
-		const struct explanation_row *row = &explanation->rows[i];
-
-		if (i < FUNCTIONS_SHOWN && row->old != row->new) {
-			add_function(page, row);
-		} else {
-			rest.old += row->old;
-			rest.new += row->new;
-		}
+		page_addf(page, "<tr><th>%s<td>%s<td>%s<td class=%s>%s<td class=text>%s\n",
+			  row->function, markup_number(row->old).text, markup_number(row->new).text,
+			  row->new > row->old ? "slower" :
+			  row->new < row->old ? "faster" :
+						"same",
+			  markup_difference(row->new - row->old).text, operations);
 	}
-	if (rest.old > 0 || rest.new > 0)
-		add_function(page, &rest);
 	page_addf(page, "</table></div>\n");
+}
+
+static void add_operations(struct page *page, const struct case_step *step)
+{
+	const double *old = operations_in(step, step->step.before);
+	const double *new = operations_in(step, step->step.after);
+	AUTO_FREE char *old_text = page_operations_text(old, false);
+	AUTO_FREE char *new_text = page_operations_text(new, false);
+
+	if (isnan(old[0]) || isnan(new[0]))
+		return;
+	page_addf(page, "<p class=\"operations\">Expensive operations: %s",
+		  *old_text ? old_text : "none");
+	if (strcmp(old_text, new_text))
+		page_addf(page, " → %s.</p>\n", *new_text ? new_text : "none");
+	else
+		page_addf(page, ", as before.</p>\n");
 }
 
 static void add_span(struct page *page, const struct track *track, const struct case_step *item)
 {
 	const struct history *history = item->history;
-	const struct step *step = item->step;
+	const struct step *step = &item->step;
 
 	page_addf(page, "<p>");
 	page_add_case_link(page, track, history);
@@ -114,18 +151,20 @@ static void add_span(struct page *page, const struct track *track, const struct 
 		page_addf(page, " The change lies between %s and %s.",
 			  markup_change(100, 100 + step->change.low_pct).text,
 			  markup_change(100, 100 + step->change.high_pct).text);
+	if (step->kind == STEP_CREEP)
+		page_addf(page, " No one kernel in between raised it enough to count.");
 	if (step->last && !history->cells[step->after]->exact)
 		page_addf(page, " No later kernel shows yet that it stays.");
 	page_addf(page, "</p>\n");
 }
 
-static void add_step(struct page *page, const struct track *track, const struct case_step *item,
-		     const char *title, bool open)
+static void open_step(struct page *page, const struct track *track, const struct case_step *item,
+		      const char *title, bool open)
 {
-	const struct step *step = item->step;
+	const struct step *step = &item->step;
 
 	page_addf(page, "<details class=\"step\"%s><summary><b>%s", open ? " open" : "", title);
-	step_list_add_origin(page, track, item);
+	step_list_add_remarks(page, track, item);
 	page_addf(page, "</b> <span class=\"figure\">");
 	if (step->kind != STEP_BROKEN)
 		page_addf(page, "%s → %s %s", markup_number(step->change.old).text,
@@ -134,44 +173,69 @@ static void add_step(struct page *page, const struct track *track, const struct 
 	step_list_add_size(page, item);
 	page_addf(page, "</summary>\n");
 	add_span(page, track, item);
-	if (item->explanation.count)
-		add_explanation(page, &item->explanation);
+	if (item->function_count)
+		add_functions(page, item);
 	if (step->kind != STEP_BROKEN)
-		next_command_add(page, track, item);
+		add_operations(page, item);
+}
+
+static void close_step(struct page *page, const struct track *track, const struct case_step *step)
+{
+	if (step->step.kind != STEP_BROKEN)
+		next_command_add(page, track, step);
 	page_addf(page, "</details>\n");
 }
 
-void step_list_of_kernel(struct page *page, const struct track *track, size_t index, size_t limit)
+/* The case's own page has its sentences at the top, and its flame graphs. */
+static void add_step_of_transition(struct page *page, const struct track *track,
+				   const struct case_step *step, bool open)
 {
-	const struct track_kernel *kernel = &track->kernels[index];
-	bool explained = false;
+	AUTO_FREE char *about = glossary_case(&step->history->id);
+	AUTO_FREE char *url = page_case_url(track, step->history);
 
-	for (size_t i = 0; i < kernel->step_count; i++)
-		explained |= kernel->steps[i].explanation.count > 0;
+	open_step(page, track, step, step->history->name, open);
+	page_addf(page, "<p class=\"aside\">%s", about);
+	if (step->flame.count)
+		page_addf(page, " Its page has the <a href=\"%s\">differential flame graph</a>.",
+			  url);
+	page_addf(page, "</p>\n");
+	close_step(page, track, step);
+}
+
+void step_list_of_transition(struct page *page, const struct track *track,
+			     const struct transition *transition, size_t limit)
+{
+	size_t shown = 0;
+
 	page_addf(page, "<div class=\"steps\">\n");
-	for (size_t i = 0; i < kernel->step_count; i++) {
-		const struct case_step *item = &kernel->steps[i];
+	for (size_t i = 0; i < transition->count; i++) {
+		const struct case_step *step = transition->steps[i];
+		bool explained = step->function_count && !step->profiled;
 
-		if (i < limit || item->explanation.count)
-			add_step(page, track, item, item->history->name,
-				 explained ? item->explanation.count > 0 : !i);
+		if ((i < transition->slower ? i : i - transition->slower) >= limit && !explained)
+			continue;
+		add_step_of_transition(page, track, step, explained);
+		shown++;
 	}
 	page_addf(page, "</div>\n");
+	if (shown < transition->count)
+		page_addf(page,
+			  "<p class=\"aside\">These are %zu of %zu steps, the largest first.</p>\n",
+			  shown, transition->count);
 }
 
 void step_list_of_case(struct page *page, const struct track *track, const struct history *history)
 {
 	if (!history->step_count)
 		return;
-	page_addf(page, "<h3>Steps</h3>\n<div class=\"steps\">\n");
-	for (size_t i = 0; i < history->step_count; i++) {
-		const struct track_kernel *kernel = &track->kernels[history->steps[i].after];
+	page_addf(page, "<h3>Steps <small>the newest first</small></h3>\n<div class=\"steps\">\n");
+	for (size_t i = history->step_count; i--;) {
+		const struct case_step *step = &history->steps[i];
 
-		for (size_t j = 0; j < kernel->step_count; j++) {
-			if (kernel->steps[j].history == history)
-				add_step(page, track, &kernel->steps[j], kernel->name,
-					 history->step_count <= 4);
-		}
+		open_step(page, track, step, track->kernels[step->step.after].name,
+			  i + OPEN_STEPS_MAX >= history->step_count);
+		figure_step_flame(page, track, step);
+		close_step(page, track, step);
 	}
 	page_addf(page, "</div>\n");
 }

@@ -1,53 +1,89 @@
 #include "plot/pages/tables.h"
 
+#include "common/text.h"
+
 #include <math.h>
 #include <string.h>
 
 void table_add_filter(struct page *page)
 {
-	page_addf(page,
-		  "<p class=\"filter\" hidden><input type=\"search\" id=\"filter\" "
-		  "aria-label=\"Filter the cases\" autocapitalize=\"off\" "
-		  "placeholder=\"Filter, as in read/*/group or flag 16\"> <output></output></p>\n");
+	page_addf(
+		page,
+		"<p class=\"filter\" hidden><input type=\"search\" id=\"filter\" "
+		"aria-label=\"Find a case\" autocapitalize=\"off\" "
+		"placeholder=\"Find a case, as in read/*/group or flag 16\"> <output></output></p>\n");
 }
 
-static void add_net_change(struct page *page, const char *unit, double old, double new)
+struct word table_row_change(const struct comparison_row *row)
 {
-	enum verdict verdict =
-		(new > old) != unit_is_benefit(unit) ? VERDICT_SLOWER : VERDICT_FASTER;
+	static const struct word kinds[] = {
+		[ROW_BROKEN] = { "now fails" },
+		[ROW_MISMATCHED] = { "incomparable" },
+		[ROW_ADDED] = { "added" },
+		[ROW_VANISHED] = { "vanished" },
+	};
 
-	page_add_change(page, unit, old, new, old == new ? VERDICT_SAME : verdict);
+	if (row->kind != ROW_COMPARED)
+		return kinds[row->kind];
+	return page_change_text(row->unit, row->change.old, row->change.new);
+}
+
+static bool rests_on_one_run(const struct comparison_row *row)
+{
+	return row->kind == ROW_COMPARED &&
+	       !row->new->exact &&MIN(row->judged.old_runs, row->judged.new_runs) == 1;
+}
+
+char *table_row_note(const struct comparison_row *row)
+{
+	if (rests_on_one_run(row))
+		return xasprintf("%s%sa level rests on one run", row->reason ?: "",
+				 row->reason ? "; " : "");
+	return xstrdup(row->reason ?: "");
+}
+
+static void add_overall_change(struct page *page, const struct track *track,
+			       const struct history *history)
+{
+	const struct comparison_row *row = &history->overall;
+
+	page_addf(page, "<span class=\"%s\">%s</span>", verdict_name(row->change.verdict),
+		  table_row_change(row).text);
+	if (row->change.verdict == VERDICT_INCONCLUSIVE)
+		page_addf(page, "<small>inconclusive</small>");
+	if (row->kind == ROW_COMPARED && row->reason)
+		page_addf(page, "<small>%s</small>", row->reason);
+	if (rests_on_one_run(row))
+		page_addf(page, "<small>one run</small>");
+	if (history->baseline)
+		page_addf(page, "<small>since %s</small>",
+			  track->kernels[history->baseline].short_name);
 }
 
 static void add_summary(struct page *page, const struct track *track, const char *name)
 {
 	const struct history *history = track_find(track, name);
-	const struct step *first = NULL;
-	const struct step *last = NULL;
+	const char *change_cell = track->kernel_count > 1 ? "<td>" : "";
 	size_t newest;
 
-	page_addf(page, "<td>");
 	if (!history || !history->measured) {
-		page_addf(page, "<span class=\"same\">%s</span><td>", history ? "no figure" : "");
+		page_addf(page, history ? "<td class=\"same\">no figure" : "<td>");
+		strbuf_addstr(&page->html, change_cell);
 		return;
 	}
 	newest = history_newest(history);
-	page_addf(page, "%s <small>%s</small><td>",
-		  markup_number(history->cells[newest]->figures.median).text, history->unit);
-	for (size_t i = 0; i < history->step_count; i++) {
-		const struct step *step = &history->steps[i];
-
-		if (step->kind == STEP_BROKEN && step->after > newest) {
-			page_addf(page, "<span class=\"slower\">now fails</span>");
-			return;
-		}
-		if (step->kind != STEP_BROKEN && step->before >= history->first_comparable) {
-			first = first ? first : step;
-			last = step;
-		}
-	}
-	if (first)
-		add_net_change(page, history->unit, first->change.old, last->change.new);
+	page_addf(page, "<td>%s",
+		  markup_number(history->overall.name && history->overall.kind == ROW_COMPARED ?
+					history->overall.change.new :
+					series_level(history->cells[newest]))
+			  .text);
+	if (strcmp(history->unit, track->unit))
+		page_addf(page, "<small>%s</small>", history->unit);
+	if (newest + 1 < track->kernel_count)
+		page_addf(page, "<small>in %s</small>", track->kernels[newest].short_name);
+	strbuf_addstr(&page->html, change_cell);
+	if (history->overall.name)
+		add_overall_change(page, track, history);
 }
 
 static const struct history *find_anywhere(const struct model *model, const char *name)
@@ -59,14 +95,21 @@ static const struct history *find_anywhere(const struct model *model, const char
 	return history;
 }
 
+static void add_headings(struct page *page, const struct track *track)
+{
+	page_addf(page, "<th>%s<small>%s in %s</small>", track->title, track->unit,
+		  track->kernels[track->kernel_count - 1].short_name);
+	if (track->kernel_count > 1)
+		page_addf(page, "<th>Change<small>since %s</small>", track->kernels[0].short_name);
+}
+
 void table_of_bench(struct page *page, const char *bench)
 {
 	const struct model *model = page->model;
 
-	page_addf(page, "<div class=\"scroll\"><table class=\"cases\"><thead><tr><th>Case");
+	page_addf(page, "<div class=\"scroll\"><table class=\"cases overall\"><thead><tr><th>Case");
 	for (size_t i = 0; i < model->track_count; i++)
-		page_addf(page, "<th>%s<th>%s", model->tracks[i].title,
-			  model->tracks[i].kernel_count > 1 ? "Change" : "");
+		add_headings(page, &model->tracks[i]);
 	page_addf(page, "<tbody>\n");
 	for (size_t i = 0; i < model->cases.count; i++) {
 		const struct history *history = find_anywhere(model, model->cases.items[i]);
@@ -87,22 +130,96 @@ const char *table_reason(const struct series *series)
 	return series->note && *series->note ? series->note : "no reason was recorded";
 }
 
-void table_add_figures(struct page *page, const struct series *series)
+static bool share_a_reason(const struct series *a, const struct series *b)
+{
+	return a->status == b->status && text_equal(a->note, b->note);
+}
+
+void table_of_absences(struct page *page, const struct series *const *list, size_t count,
+		       bool name_all)
+{
+	AUTO_FREE bool *listed = xcalloc(count, sizeof(*listed));
+
+	page_addf(page, "<dl class=\"absent\">\n");
+	for (size_t i = 0; i < count; i++) {
+		size_t others = 0;
+
+		if (listed[i])
+			continue;
+		page_addf(page, "<dt>%s", list[i]->name);
+		for (size_t j = i + 1; j < count; j++) {
+			if (!share_a_reason(list[i], list[j]))
+				continue;
+			listed[j] = true;
+			if (name_all)
+				page_addf(page, ", %s", list[j]->name);
+			else
+				others++;
+		}
+		if (others)
+			page_addf(page, " and %zu more", others);
+		page_addf(page, "<dd>%s%s\n", list[i]->status == STATUS_FAILED ? "Failed: " : "",
+			  table_reason(list[i]));
+	}
+	page_addf(page, "</dl>\n");
+}
+
+void table_open_figures(struct page *page, const struct track *track, const char *first,
+			const char *class)
+{
+	page_addf(page, "<div class=\"scroll\"><table class=\"%s\"><thead><tr><th>%s", class,
+		  first);
+	if (unit_is_exact(track->unit))
+		page_addf(page, "<th>Cost<th class=\"text\">Operations and notes<tbody>\n");
+	else
+		page_addf(page, "<th>Level<th>Cycles (est.)<th>Median<th>Min<th>p25<th>p75<th>p99"
+				"<th>Runs<th class=\"text\">Note<tbody>\n");
+}
+
+static void add_known(struct page *page, double value)
+{
+	page_addf(page, "<td>%s", isfinite(value) ? markup_number(value).text : "");
+}
+
+static void add_exact_notes(struct page *page, const struct series *series)
 {
 	const struct figures *figures = &series->figures;
-	const double others[] = { figures->min, figures->p25, figures->p75, figures->p99 };
+	AUTO_FREE char *operations = page_operations_text(figures->operations, false);
 
+	page_addf(page, "<td class=text>%s%s", operations, *operations ? ". " : "");
+	if (figures->asleep_ns > 0)
+		page_addf(page, "%s ns of it asleep. ", markup_number(figures->asleep_ns).text);
+	if (series->status == STATUS_UNSTABLE && figures->p25 < figures->p75)
+		page_addf(page, "Quartiles %s and %s. ", markup_number(figures->p25).text,
+			  markup_number(figures->p75).text);
+}
+
+static void add_timed_figures(struct page *page, const struct series *series)
+{
+	struct scale scale = level_scale(&series, 1);
+	const struct figures *f = &series->figures;
+	const double spread[] = { f->median, f->min, f->p25, f->p75, f->p99 };
+
+	add_known(page, level_cycles(level_of(series, &scale), &scale));
+	for (size_t i = 0; i < ARRAY_SIZE(spread); i++)
+		add_known(page, spread[i]);
+	page_addf(page, "<td>%zu<td class=text>", series->count);
+}
+
+void table_add_figures(struct page *page, const struct track *track, const struct series *series)
+{
 	if (!series_measured(series)) {
-		page_addf(page, "<td class=\"%s\">%s<td colspan=\"6\" class=\"text\">%s\n",
+		page_addf(page, "<td class=\"%s\">%s<td colspan=\"8\" class=\"text\">%s\n",
 			  series->status == STATUS_FAILED ? "slower" : "same",
 			  status_name(series->status), table_reason(series));
 		return;
 	}
-	page_addf(page, "<td>%s <small>%s</small>", markup_number(figures->median).text,
+	page_addf(page, "<td>%s <small>%s</small>", markup_number(series_level(series)).text,
 		  series->unit);
-	for (size_t i = 0; i < ARRAY_SIZE(others); i++)
-		page_addf(page, "<td>%s", isfinite(others[i]) ? markup_number(others[i]).text : "");
-	page_addf(page, "<td>%zu<td class=\"text\">%s%s\n", series->count,
-		  series->status == STATUS_UNSTABLE ? "Unstable. " : "",
-		  series->note ? series->note : "");
+	if (unit_is_exact(track->unit))
+		add_exact_notes(page, series);
+	else
+		add_timed_figures(page, series);
+	page_addf(page, "%s%s\n", series->status == STATUS_UNSTABLE ? "Unstable. " : "",
+		  series->note ?: "");
 }

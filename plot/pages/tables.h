@@ -4,16 +4,25 @@
 
 #include "plot/page.h"
 
-/* A box that narrows the rows of the case tables after it. Without JavaScript it stays hidden. */
+/* A box that narrows the page to some rows of its case tables. It needs JavaScript to show. */
 void table_add_filter(struct page *page);
-/* The cases of @bench, with a column for each track: the newest figure, and the steps' sum. */
+/* The cases of @bench, with a column for each track: the newest figure, and its overall change. */
 void table_of_bench(struct page *page, const char *bench);
 
-/* The headings, and the cells, for one case in one kernel. They follow a first column. */
-#define FIGURE_HEADINGS "<th>Median<th>Min<th>p25<th>p75<th>p99<th>Runs<th class=\"text\">Note"
-void table_add_figures(struct page *page, const struct series *series);
+/* Opens a table with a first column called @first, for rows that table_add_figures() ends. */
+void table_open_figures(struct page *page, const struct track *track, const char *first,
+			const char *class);
+void table_add_figures(struct page *page, const struct track *track, const struct series *series);
+
+/* "+1.6%", or a word where a row has no change to give. */
+struct word table_row_change(const struct comparison_row *row);
+/* What else there is to say about it. The caller frees that. */
+RETURNS_NONNULL char *table_row_note(const struct comparison_row *row);
 
 /* Why a case has no figure. */
 const char *table_reason(const struct series *series);
+/* The cases among @list without a figure, with one line for each reason. */
+void table_of_absences(struct page *page, const struct series *const *list, size_t count,
+		       bool name_all);
 
 #endif

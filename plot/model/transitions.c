@@ -1,0 +1,90 @@
+#include "plot/model/transitions.h"
+
+#include "plot/model/choice.h"
+
+#include <math.h>
+#include <string.h>
+
+double step_size(const struct case_step *step)
+{
+	double pct = step->step.change.pct;
+
+	return isnan(pct) ? INFINITY : fabs(pct);
+}
+
+const struct case_step *transition_worst(const struct transition *transition,
+					 const struct cause *cause)
+{
+	size_t at = 0;
+
+	while (strcmp(transition->steps[at]->history->name, cause->cases.items[0]))
+		at++;
+	return transition->steps[at];
+}
+
+static bool is_slower(const struct case_step *step)
+{
+	return step->step.change.verdict == VERDICT_SLOWER;
+}
+
+static int compare_sizes(size_t a, size_t b)
+{
+	return (a > b) - (a < b);
+}
+
+static int compare_spans(const struct step *x, const struct step *y)
+{
+	if (x->after != y->after)
+		return compare_sizes(x->after, y->after);
+	if ((x->kind == STEP_CREEP) != (y->kind == STEP_CREEP))
+		return x->kind == STEP_CREEP ? 1 : -1;
+	return compare_sizes(y->before, x->before);
+}
+
+static int compare_steps(const void *a, const void *b)
+{
+	const struct case_step *x = *(const struct case_step *const *)a;
+	const struct case_step *y = *(const struct case_step *const *)b;
+
+	if (compare_spans(&x->step, &y->step))
+		return compare_spans(&x->step, &y->step);
+	if (is_slower(x) != is_slower(y))
+		return is_slower(y) - is_slower(x);
+	if (step_size(x) != step_size(y))
+		return step_size(x) > step_size(y) ? -1 : 1;
+	if (choice_oddness(x->history) != choice_oddness(y->history))
+		return compare_sizes(choice_oddness(x->history), choice_oddness(y->history));
+	return (x->history > y->history) - (x->history < y->history);
+}
+
+void transitions_build(struct track *track)
+{
+	AUTO_FREE struct case_step **steps = NULL;
+	struct transition *transition = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < track->history_count; i++) {
+		for (size_t j = 0; j < track->histories[i].step_count; j++)
+			*ARRAY_PUSH(steps, count) = &track->histories[i].steps[j];
+	}
+	if (count)
+		qsort(steps, count, sizeof(struct case_step *), compare_steps);
+	for (size_t i = 0; i < count; i++) {
+		const struct step *step = &steps[i]->step;
+
+		if (!transition || compare_spans(&steps[i - 1]->step, step)) {
+			transition = ARRAY_PUSH(track->transitions, track->transition_count);
+			transition->before = step->before;
+			transition->after = step->after;
+			transition->creep = step->kind == STEP_CREEP;
+		}
+		*ARRAY_PUSH(transition->steps, transition->count) = steps[i];
+		transition->slower += is_slower(steps[i]);
+	}
+	for (size_t i = track->transition_count; i--;) {
+		struct track_kernel *kernel = &track->kernels[track->transitions[i].after];
+
+		kernel->transitions = &track->transitions[i];
+		kernel->transition_count++;
+	}
+}

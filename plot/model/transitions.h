@@ -1,0 +1,14 @@
+/* Gathers the steps of all cases by the kernels between which they lie. */
+#ifndef PLOT_MODEL_TRANSITIONS_H
+#define PLOT_MODEL_TRANSITIONS_H
+
+#include "plot/model/track.h"
+
+void transitions_build(struct track *track);
+/* How far a step moved, in percent or points. A broken case moved without bound. */
+double step_size(const struct case_step *step);
+/* The largest of the transition's steps that @cause accounts for. */
+const struct case_step *transition_worst(const struct transition *transition,
+					 const struct cause *cause);
+
+#endif

@@ -1,0 +1,215 @@
+/* The page that compares two kernels, and the verdicts that assets/compare.js shows in it. */
+#include "harness/util/json.h"
+#include "plot/assets.h"
+#include "plot/glossary.h"
+#include "plot/model/verdicts.h"
+#include "plot/pages/pages.h"
+#include "plot/pages/tables.h"
+
+#include <math.h>
+#include <string.h>
+
+#define COMPARE_SCRIPT_PATH "assets/compare.js"
+/* A script and not JSON, which a page from file:// may not fetch. */
+#define VERDICTS_PATH "data/%s.verdicts.js"
+
+/* A track's verdicts, while they are written. */
+struct sheet {
+	const struct track *track;
+	struct verdicts verdicts;
+	struct strbuf *cells; /* for each history */
+	struct strvec notes;
+	json_t *note_numbers;
+};
+
+static struct word class_level(const struct sheet *sheet, size_t history, size_t class)
+{
+	size_t kernel = sheet->verdicts.tables[history].examples[class];
+	const struct series *series = sheet->track->histories[history].cells[kernel];
+
+	return series_measured(series) ? markup_number(series_level(series)) : (struct word){ "" };
+}
+
+static void add_note(struct sheet *sheet, struct strbuf *cells, const struct comparison_row *row)
+{
+	AUTO_FREE char *raw = table_row_note(row);
+	AUTO_FREE char *note = markup_plain(raw);
+	json_t *number = json_object_get(sheet->note_numbers, note);
+
+	strbuf_addch(cells, '|');
+	if (!*note)
+		return;
+	if (!number) {
+		number = json_integer((json_int_t)sheet->notes.count);
+		json_put(sheet->note_numbers, note, number);
+		strvec_push(&sheet->notes, note);
+	}
+	strbuf_addf(cells, "%zu", (size_t)json_integer_value(number));
+}
+
+/* It is left out where it is the level of its class. */
+static void add_level(struct strbuf *cells, double level, struct word usual)
+{
+	struct word text = isnan(level) ? usual : markup_number(level);
+
+	strbuf_addf(cells, "|%s", strcmp(text.text, usual.text) ? text.text : "");
+}
+
+/* "VERDICT|CHANGE|NOTE|OLD|NEW;", without the empty fields at its end. */
+static void add_cell(void *context, size_t history, size_t old, size_t new,
+		     const struct comparison_row *row)
+{
+	struct sheet *sheet = context;
+	struct strbuf *cells = &sheet->cells[history];
+
+	if (row) {
+		strbuf_addf(cells, "%d|%s", row->change.verdict, table_row_change(row).text);
+		add_note(sheet, cells, row);
+		add_level(cells, row->change.old, class_level(sheet, history, old));
+		add_level(cells, row->change.new, class_level(sheet, history, new));
+		while (cells->data[cells->length - 1] == '|')
+			strbuf_truncate(cells, cells->length - 1);
+	}
+	strbuf_addch(cells, ';');
+}
+
+static json_t *describe_case(struct sheet *sheet, size_t index)
+{
+	const struct verdict_table *table = &sheet->verdicts.tables[index];
+	const struct history *history = &sheet->track->histories[index];
+	AUTO_FREE char *about = glossary_case(&history->id);
+	json_t *object = json_object();
+	json_t *classes = json_array();
+	json_t *levels = json_array();
+
+	for (size_t i = 0; i < sheet->track->kernel_count; i++) {
+		if (sheet->verdicts.judged[i])
+			json_array_append_new(classes, json_figure((double)table->classes[i]));
+	}
+	for (size_t i = 0; i < table->count; i++)
+		json_array_append_new(levels, json_text(class_level(sheet, index, i).text));
+	json_put(object, "name", json_text(history->name));
+	json_put(object, "slug", json_text(history->slug.text));
+	json_put(object, "unit", json_text(history->unit));
+	json_put(object, "about", json_text(about));
+	json_put(object, "classes", classes);
+	json_put(object, "levels", levels);
+	json_put(object, "cells", json_text(strbuf_text(&sheet->cells[index])));
+	return object;
+}
+
+/* Releases @value. */
+static void add_json(struct strbuf *out, json_t *value, const char *after)
+{
+	AUTO_FREE char *text = json_dumps(value, JSON_COMPACT | JSON_ENSURE_ASCII);
+
+	strbuf_addf(out, "%s%s", text ?: "null", after);
+	json_decref(value);
+}
+
+static json_t *describe_sheet(const struct sheet *sheet)
+{
+	json_t *object = json_object();
+	json_t *verdicts = json_array();
+	json_t *kernels = json_array();
+	json_t *notes = json_array();
+
+	for (enum verdict verdict = 0; verdict <= VERDICT_INCOMPARABLE; verdict++)
+		json_array_append_new(verdicts, json_text(verdict_name(verdict)));
+	for (size_t i = 0; i < sheet->track->kernel_count; i++) {
+		if (sheet->verdicts.judged[i])
+			json_array_append_new(kernels, json_figure((double)i));
+	}
+	for (size_t i = 0; i < sheet->notes.count; i++)
+		json_array_append_new(notes, json_text(sheet->notes.items[i]));
+	json_put(object, "track", json_text(sheet->track->slug.text));
+	json_put(object, "unit", json_text(sheet->track->unit));
+	json_put(object, "about", json_text(glossary_unit(sheet->track->unit)));
+	json_put(object, "verdicts", verdicts);
+	json_put(object, "kernels", kernels);
+	json_put(object, "notes", notes);
+	return object;
+}
+
+static void write_verdicts(struct writer *writer, const struct track *track)
+{
+	AUTO_FREE char *path = xasprintf(VERDICTS_PATH, track->slug.text);
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
+	struct sheet sheet = {
+		.track = track,
+		.cells = xcalloc(track->history_count, sizeof(*sheet.cells)),
+		.note_numbers = json_object(),
+	};
+
+	verdicts_plan(&sheet.verdicts, track);
+	writer->failed = writer->failed ||
+			 verdicts_judge(&sheet.verdicts, track, add_cell, &sheet, writer->err);
+	strbuf_addstr(&text, "receiveVerdicts(");
+	add_json(&text, describe_sheet(&sheet), ", [\n");
+	for (size_t i = 0; i < track->history_count; i++) {
+		add_json(&text, describe_case(&sheet, i), ",\n");
+		strbuf_free(&sheet.cells[i]);
+	}
+	strbuf_addstr(&text, "]);\n");
+	writer_add_bytes(writer, path, &text);
+	verdicts_free(&sheet.verdicts);
+	strvec_free(&sheet.notes);
+	json_decref(sheet.note_numbers);
+	free(sheet.cells);
+}
+
+static char *quote(const char *word)
+{
+	struct strbuf quoted = { 0 };
+
+	strbuf_add_shell(&quoted, word);
+	return strbuf_detach(&quoted);
+}
+
+/* The script copies the list for the new kernel. */
+static void add_kernel_list(struct page *page)
+{
+	page_addf(page, "<p class=\"pair\" hidden><label>Old <select id=\"old\">\n");
+	for (size_t i = 0; i < page->model->track_count; i++) {
+		const struct track *track = &page->model->tracks[i];
+
+		page_addf(page, "<optgroup label=\"%s\" data-track=\"%s\">\n", track->title,
+			  track->slug.text);
+		for (size_t j = 0; j < track->kernel_count; j++) {
+			const struct track_kernel *kernel = &track->kernels[j];
+			AUTO_FREE char *label = markup_plain(kernel->pool->label);
+			AUTO_FREE char *word = quote(kernel->pool->label);
+
+			page_addf(page,
+				  "<option value=\"%s\" data-word=\"%s\" data-slug=\"%s\">%s\n",
+				  label, word, kernel->slug.text, kernel->name);
+		}
+		page_addf(page, "</optgroup>\n");
+	}
+	page_addf(page, "</select></label> <label>New <select id=\"new\"></select></label></p>\n");
+}
+
+void write_compare_page(struct page *page)
+{
+	const struct model *model = page->model;
+	const struct track *longest = &model->tracks[0];
+	AUTO_FREE char *store = quote(model->results_dir);
+	AUTO_FREE char *old = quote(longest->kernels[0].pool->label);
+	AUTO_FREE char *new = quote(longest->kernels[longest->kernel_count - 1].pool->label);
+
+	for (size_t i = 0; i < model->track_count; i++)
+		write_verdicts(page->writer, &model->tracks[i]);
+	writer_add_file(page->writer, COMPARE_SCRIPT_PATH, asset_compare_js);
+	page_open(page, "Compare two kernels");
+	add_kernel_list(page);
+	page_addf(
+		page,
+		"<p id=\"outcome\">This page needs JavaScript. The command gives the same, for any "
+		"two kernels' names:</p>\n"
+		"<pre>perfcost compare --results %s <span id=\"words\">%s %s</span></pre>\n",
+		store, old, new);
+	table_add_filter(page);
+	page_addf(page, "<div id=\"rows\"></div>\n<script defer src=\"../" COMPARE_SCRIPT_PATH
+			"\"></script>\n");
+	page_close(page, COMPARE_PATH);
+}

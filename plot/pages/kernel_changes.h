@@ -1,0 +1,10 @@
+/* The part of a kernel's page that says what changed in it. */
+#ifndef PLOT_PAGES_KERNEL_CHANGES_H
+#define PLOT_PAGES_KERNEL_CHANGES_H
+
+#include "plot/page.h"
+
+/* @kernel is not the track's first. */
+void kernel_changes_add(struct page *page, const struct track *track, size_t kernel);
+
+#endif
