@@ -25,6 +25,7 @@ void page_open(struct page *page, const char *title)
 		  "<header><nav><a class=\"brand\" href=\"" FRONT_URL "\">perfcost</a>\n"
 		  "<a href=\"" FRONT_URL "#kernels\">Kernels</a>\n"
 		  "<a href=\"../" COMPARE_PATH "\">Compare</a>\n"
+		  "<a href=\"../" READING_PATH "\">Reading</a>\n"
 		  "<a href=\"" FRONT_URL "#key\">Key</a></nav></header>\n"
 		  "<main>\n<h1>%s</h1>\n",
 		  title, title);

@@ -8,6 +8,7 @@
 #define STYLE_PATH "assets/site.css"
 #define SCRIPT_PATH "assets/site.js"
 #define COMPARE_PATH "compare.html"
+#define READING_PATH "reading.html"
 /* Paths below pages/, as formats for slugs. A link is "../" and one of these. */
 #define CASE_PATH "cases/%s.html"
 #define BENCH_PATH "benchmarks/%s.html"

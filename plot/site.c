@@ -37,6 +37,7 @@ static int write_pages(const struct model *model, struct writer *writer, struct 
 	writer_add_file(writer, STYLE_PATH, asset_site_css);
 	writer_add_file(writer, SCRIPT_PATH, asset_site_js);
 	write_compare_page(&page);
+	write_reading_page(&page);
 	for (size_t i = 0; i < model->benches.count && next_page(&tally, writer); i++)
 		write_bench_page(&page, model->benches.items[i]);
 	for (size_t i = 0; i < model->cases.count && next_page(&tally, writer); i++)

@@ -174,6 +174,7 @@ void figure_ways_to_read(struct page *page, const struct track *track, size_t ke
 		if (ways[i].plain && ways[i].history && history_figure(ways[i].history, kernel))
 			add_row(&view, &figure.graph, ways[i].history, label)->layer = ways[i].kind;
 	}
+	figure.link = xasprintf("../" READING_PATH);
 	figure.remark = absence ? xstrdup(absence) : NULL;
 	page_add_figure(page, &figure);
 }
