@@ -14,21 +14,22 @@
 
 void page_open(struct page *page, const char *title)
 {
-	page_addf(page,
-		  "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n" GENERATOR_TAG
-		  "\n"
-		  "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
-		  "<title>%s · perfcost</title>\n"
-		  "<link rel=\"icon\" href=\"data:,\">\n"
-		  "<link rel=\"stylesheet\" href=\"../" STYLE_PATH "\">\n"
-		  "<script defer src=\"../" SCRIPT_PATH "\"></script>\n"
-		  "<header><nav><a class=\"brand\" href=\"" FRONT_URL "\">perfcost</a>\n"
-		  "<a href=\"" FRONT_URL "#kernels\">Kernels</a>\n"
-		  "<a href=\"../" COMPARE_PATH "\">Compare</a>\n"
-		  "<a href=\"../" READING_PATH "\">Reading</a>\n"
-		  "<a href=\"" FRONT_URL "#key\">Key</a></nav></header>\n"
-		  "<main>\n<h1>%s</h1>\n",
-		  title, title);
+	page_addf(
+		page,
+		"<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n" GENERATOR_TAG "\n"
+		"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+		"<title>%s · perfcost</title>\n"
+		"<link rel=\"icon\" href=\"data:,\">\n"
+		"<link rel=\"stylesheet\" href=\"../" STYLE_PATH "\">\n"
+		"<link rel=\"alternate\" type=\"application/atom+xml\" href=\"../" FEED_PATH "\">\n"
+		"<script defer src=\"../" SCRIPT_PATH "\"></script>\n"
+		"<header><nav><a class=\"brand\" href=\"" FRONT_URL "\">perfcost</a>\n"
+		"<a href=\"" FRONT_URL "#kernels\">Kernels</a>\n"
+		"<a href=\"../" COMPARE_PATH "\">Compare</a>\n"
+		"<a href=\"../" READING_PATH "\">Reading</a>\n"
+		"<a href=\"" FRONT_URL "#key\">Key</a></nav></header>\n"
+		"<main>\n<h1>%s</h1>\n",
+		title, title);
 }
 
 void page_close(struct page *page, const char *path_fmt, ...)
@@ -39,8 +40,8 @@ void page_close(struct page *page, const char *path_fmt, ...)
 	va_start(args, path_fmt);
 	path = xvasprintf(path_fmt, args);
 	va_end(args);
-	page_addf(page,
-		  "</main>\n<footer>Written by perfcost " PERFCOST_VERSION ".</footer>\n</html>\n");
+	page_addf(page, "</main>\n<footer>Written by perfcost " PERFCOST_VERSION
+			". <a href=\"../" FEED_PATH "\">Feed of steps</a></footer>\n</html>\n");
 	writer_add_page(page->writer, path, &page->html);
 	free(path);
 }

@@ -9,6 +9,7 @@
 #define SCRIPT_PATH "assets/site.js"
 #define COMPARE_PATH "compare.html"
 #define READING_PATH "reading.html"
+#define FEED_PATH "steps.atom"
 /* Paths below pages/, as formats for slugs. A link is "../" and one of these. */
 #define CASE_PATH "cases/%s.html"
 #define BENCH_PATH "benchmarks/%s.html"

@@ -36,6 +36,7 @@ static int write_pages(const struct model *model, struct writer *writer, struct 
 
 	writer_add_file(writer, STYLE_PATH, asset_site_css);
 	writer_add_file(writer, SCRIPT_PATH, asset_site_js);
+	write_feed(writer, model);
 	write_compare_page(&page);
 	write_reading_page(&page);
 	for (size_t i = 0; i < model->benches.count && next_page(&tally, writer); i++)

@@ -10,5 +10,6 @@ void write_bench_page(struct page *page, const char *bench);
 void write_kernel_page(struct page *page, const struct track *track, size_t kernel);
 void write_compare_page(struct page *page);
 void write_reading_page(struct page *page);
+void write_feed(struct writer *writer, const struct model *model);
 
 #endif
