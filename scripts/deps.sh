@@ -1,16 +1,22 @@
 #!/usr/bin/env bash
-# The packages that perfcost needs.
+# The packages that perfcost needs. None is ever removed.
 #   deps.sh check GROUP...   name what is missing, and install nothing
 #   deps.sh install GROUP... install what is missing
+#   deps.sh groups GOAL...   the groups that these make goals need, and those in $WITH
 set -euo pipefail
 
 if [ "$(uname -m)" = aarch64 ]; then
-	cross=x86_64-linux-gnu cross_packages=gcc-x86-64-linux-gnu,libc6-dev-amd64-cross
+	own=aarch64 other=x86_64 cross_packages=gcc-x86-64-linux-gnu,libc6-dev-amd64-cross
 else
-	cross=aarch64-linux-gnu cross_packages=gcc-aarch64-linux-gnu,libc6-dev-arm64-cross
+	own=x86_64 other=aarch64 cross_packages=gcc-aarch64-linux-gnu,libc6-dev-arm64-cross
 fi
+declare -A qemu=(
+	[x86_64]='qemu-system-x86 qemu-system-x86-core qemu-system-x86'
+	[aarch64]='qemu-system-arm qemu-system-aarch64-core qemu-system-aarch64'
+)
 
 # Each row: the group, how to tell that it is there, then the packages on Debian, Fedora and Arch.
+# Fedora's cross compiler comes without a libc, and so cannot link the microbench.
 table() {
 	cat <<-EOF
 		build   program:${CC:-cc}            gcc,libc6-dev       gcc                 gcc
@@ -30,9 +36,9 @@ table() {
 		build   header:expat.h               libexpat1-dev       expat-devel         expat
 		graphs  program:gnuplot              gnuplot-nox         gnuplot-minimal     gnuplot
 		publish program:rsync                rsync               rsync               rsync
-		guests  program:qemu-system-x86_64   qemu-system-x86     qemu-system-x86-core qemu-system-x86
-		guests  program:qemu-system-aarch64  qemu-system-arm     qemu-system-aarch64-core qemu-system-aarch64
-		guests  cross:libc.a                 $cross_packages     gcc-$cross          $cross-gcc
+		guests  program:qemu-system-$own     ${qemu[$own]}
+		cross   program:qemu-system-$other   ${qemu[$other]}
+		cross   cross:libc.a                 $cross_packages     -                   $other-linux-gnu-gcc
 		kernels program:git                  git                 git                 git
 		kernels program:flex                 flex                flex                flex
 		kernels program:bison                bison               bison               bison
@@ -45,9 +51,11 @@ table() {
 		tests   program:node                 nodejs              nodejs              nodejs
 		tests   program:xmllint              libxml2-utils       libxml2             libxml2
 		tests   program:man                  man-db              man-db              man-db
-		tests   program:dpkg-shlibdeps       dpkg-dev            -                   -
+		deb     program:dpkg-shlibdeps       dpkg-dev            -                   -
 		tests   file:/usr/src/linux-source-*.tar.xz linux-source -                  -
-		tests   program:sshd                 openssh-server      openssh-server      openssh
+		tests   program:debootstrap          debootstrap         debootstrap         debootstrap
+		tests   program:g++                  g++                 gcc-c++             gcc
+		tests   header:papi.h                libpapi-dev         papi-devel          papi
 		tests   program:parallel             parallel            parallel            parallel
 		tests   program:jq                   jq                  jq                  jq
 		tests   program:pgrep                procps              procps-ng           procps-ng
@@ -56,21 +64,67 @@ table() {
 		tests   file:/usr/bin/time           time                time                time
 		tests   program:clang                clang               clang               clang
 		tests   file:/usr/lib*/clang/*/lib/*/libclang_rt.fuzzer*.a libclang-rt-dev compiler-rt compiler-rt
-		tests   program:clang-format         clang-format        clang-tools-extra   clang
-		tests   program:clang-tidy           clang-tidy          clang-tools-extra   clang
-		tests   program:shellcheck           shellcheck          ShellCheck          shellcheck
+		lint    header:cmocka.h              libcmocka-dev       libcmocka-devel     cmocka
+		lint    header:papi.h                libpapi-dev         papi-devel          papi
+		lint    program:clang-format         clang-format        clang-tools-extra   clang
+		lint    program:clang-tidy           clang-tidy          clang-tools-extra   clang
+		lint    program:shellcheck           shellcheck          ShellCheck          shellcheck
 	EOF
 }
 
 if command -v apt-get >/dev/null; then
-	column=0 installer=(apt-get install -y --no-install-recommends)
+	manager=apt column=0 installer=(apt-get install -y --no-remove --no-install-recommends)
 elif command -v dnf >/dev/null; then
-	column=1 installer=(dnf install -y)
+	manager=dnf column=1 installer=(dnf install -y)
 elif command -v pacman >/dev/null; then
-	column=2 installer=(pacman -S --needed --noconfirm)
+	manager=pacman column=2 installer=(pacman -S --needed --noconfirm)
 else
-	column=0 installer=()
+	manager='' column=0
 fi
+
+all_groups() {
+	local group _
+
+	table | while read -r group _; do echo "$group"; done | sort -u
+}
+
+# What the kernels that a measuring goal was given need. The running kernel needs nothing.
+kernel_groups() {
+	local config=${CONFIG:-kernels.conf} named="${KERNEL:-} ${ARGS:-}" other_name=arm64
+
+	[ "$other" = aarch64 ] || other_name='amd64|x86_64'
+	[ -n "${KERNEL:-}" ] || [ ! -f "$config" ] || named+=$(sed 's/#.*//' "$config")
+	[[ -z ${KERNEL:-}${LINUX:-} && ! $named =~ (image|apt|git)[[:space:]]*=|--kernel ]] || echo guests
+	[[ -z ${LINUX:-} && ! $named =~ git[[:space:]]*[=:] ]] || echo kernels
+	[[ ! $named =~ ssh[[:space:]]*= ]] || echo hosts
+	[[ ! $named =~ $other_name ]] || echo cross
+}
+
+goal_groups() {
+	echo build
+	case $1 in
+	bench) echo graphs && kernel_groups ;;
+	check) kernel_groups ;;
+	nightly) echo graphs ${DEST:+publish} && kernel_groups ;;
+	bisect | series) echo guests kernels && kernel_groups ;;
+	demo) echo graphs guests ;;
+	debian) echo guests cross kernels ;;
+	readme-graph) echo graphs ;;
+	publish | deb) echo "$1" ;;
+	lint | format) echo lint ;;
+	test | test-slow | selfbench | fuzz) all_groups ;;
+	esac
+}
+
+groups() {
+	local goal
+
+	{
+		[ $# -gt 0 ] || all_groups
+		for goal; do goal_groups "$goal"; done
+		echo "${WITH:-}"
+	} | tr ' ,' '\n' | sed '/^$/d' | sort -u | xargs
+}
 
 present() {
 	local what=${1#*:} compiler
@@ -80,70 +134,115 @@ present() {
 	program:*) PATH=$PATH:/usr/sbin:/sbin command -v "$what" >/dev/null ;;
 	header:*) "${compiler[@]}" -M -x c - <<<"#include <$what>" &>/dev/null ;;
 	library:*) [ -e "$("${compiler[@]}" -print-file-name="$what" 2>/dev/null)" ] ;;
-	cross:*) [ -e "$("$cross-gcc" -print-file-name="$what" 2>/dev/null)" ] ;;
+	cross:*) [ -e "$("${CROSS_COMPILE:-$other-linux-gnu-}gcc" -print-file-name="$what" 2>/dev/null)" ] ;;
 	file:*) compgen -G "$what" >/dev/null ;;
 	esac
 }
 
-# Prints the missing packages of the named groups, or of all. A "-" stands for no package.
+# Prints "PACKAGES PROBE" for each row of these groups that is missing. A "-" is no package.
 missing() {
 	local row
 
 	while read -ra row; do
 		[ $# -eq 0 ] || [[ " $* " == *" ${row[0]} "* ]] || continue
-		present "${row[1]}" || tr , '\n' <<<"${row[-3 + column]}"
-	done < <(table) | sed '/^-$/d' | sort -u
+		present "${row[1]}" || echo "${row[-3 + column]} ${row[1]}"
+	done < <(table)
+}
+
+# The packages in the output of missing().
+packages_of() {
+	sed 's/ .*//' | tr , '\n' | sed '/^-\?$/d' | sort -u
 }
 
 check() {
-	local packages
+	local packages with
 
-	mapfile -t packages < <(missing "$@")
+	mapfile -t packages < <(missing "$@" | packages_of)
 	[ ${#packages[@]} -gt 0 ] || return 0
+	with=$*
 	echo "perfcost needs these packages, which are not installed: ${packages[*]}" >&2
-	echo 'Run "make deps" to install them.' >&2
+	echo "Run \"make deps all WITH=${with// /,}\" to install them." >&2
 	return 1
 }
 
-# Prints those that apt has. Ubuntu lacks some test packages by these names, and their tests skip.
-available() {
-	local package
+# Prints why these packages cannot be installed, or nothing.
+obstacle() {
+	local plan removed
 
-	for package; do
-		if [[ $(LC_ALL=C apt-cache policy "$package") =~ Candidate:\ [0-9] ]]; then
-			echo "$package"
+	[ "$1" != - ] || { echo "$manager has no package for it" && return; }
+	case $manager in
+	apt)
+		if plan=$(LC_ALL=C apt-get install --simulate --no-install-recommends "$@" 2>&1); then
+			removed=$(sed -n 's/^Remv \([^ ]*\).*/\1/p' <<<"$plan" | xargs)
+			echo "${removed:+apt would remove $removed}"
 		else
-			echo "apt has no package $package; going on without it." >&2
+			echo "apt says \"${plan##*E: }\""
 		fi
-	done
+		;;
+	pacman) pacman -Si "$@" &>/dev/null || echo "it is not in pacman's repositories; look in the AUR" ;;
+	esac
+}
+
+# leave_out PACKAGES PROBE REASON
+leave_out() {
+	if [[ $2 == cross:* ]]; then
+		echo "Leaving out the cross compiler: $3. Only $other kernels need it;" \
+			'for those, give make the CROSS_COMPILE= of a toolchain with a static libc.'
+	else
+		echo "Leaving out ${1/#-/${2#*:}}: $3."
+	fi >&2
+}
+
+# Passes on those rows from missing() that can be installed. Asking about each one is slow.
+installable() {
+	local packages names probe doubt='' reason
+
+	mapfile -t packages < <(packages_of <<<"$1")
+	[ ${#packages[@]} -eq 0 ] || doubt=$(obstacle "${packages[@]}")
+	while read -r names probe; do
+		IFS=, read -ra packages <<<"$names"
+		reason=''
+		[[ -z $doubt && $names != - ]] || reason=$(obstacle "${packages[@]}")
+		if [ -n "$reason" ]; then
+			leave_out "$names" "$probe" "$reason"
+		else
+			echo "$names"
+		fi
+	done <<<"$1"
 }
 
 install() {
-	local packages as_root=(env DEBIAN_FRONTEND=noninteractive)
+	local group rows packages as_root=(env DEBIAN_FRONTEND=noninteractive)
 
-	mapfile -t packages < <(missing "$@")
-	if [ ${#packages[@]} -eq 0 ]; then
+	for group; do
+		[[ " $(all_groups | xargs) " == *" $group "* ]] ||
+			{ echo "There is no group \"$group\"; there are: $(all_groups | xargs)" >&2 && return 2; }
+	done
+	rows=$(missing "$@")
+	if [ -z "$rows" ]; then
 		echo "All that perfcost needs is installed."
 		return
 	fi
-	if [ ${#installer[@]} -eq 0 ]; then
-		echo "No apt-get, dnf or pacman here. Install what Debian calls: ${packages[*]}" >&2
+	if [ -z "$manager" ]; then
+		echo "No apt-get, dnf or pacman here. Install what Debian calls: $(packages_of <<<"$rows" | xargs)" >&2
 		return 1
 	fi
 	[ "$(id -u)" -eq 0 ] || as_root=(sudo "${as_root[@]}")
-	echo "Installing: ${packages[*]}"
-	if [ "${installer[0]}" = apt-get ]; then
-		"${as_root[@]}" apt-get update -qq || echo "Going on with the package lists as they are." >&2
-		mapfile -t packages < <(available "${packages[@]}")
+	[ "$manager" != apt ] || "${as_root[@]}" apt-get update -qq ||
+		echo "Going on with the package lists as they are." >&2
+	mapfile -t packages < <(installable "$rows" | packages_of)
+	if [ ${#packages[@]} -gt 0 ]; then
+		echo "Installing: ${packages[*]}"
+		"${as_root[@]}" "${installer[@]}" "${packages[@]}"
 	fi
-	"${as_root[@]}" "${installer[@]}" "${packages[@]}"
+	[[ " $* " != *" build "* ]] || [ -z "$(missing build)" ] ||
+		{ echo "perfcost cannot be built until you install: $(missing build | packages_of | xargs)" >&2 && return 1; }
 }
 
 case ${1:-} in
-check) check "${@:2}" ;;
-install) install "${@:2}" ;;
+check | install | groups) "$@" ;;
 *)
-	echo "usage: $0 check|install GROUP..." >&2
+	echo "usage: $0 check|install GROUP..., or $0 groups GOAL..." >&2
 	exit 2
 	;;
 esac

@@ -3,9 +3,9 @@
 # A box "reboots" by ending all its processes and starting again with another boot ID, and with
 # the identity of the kernel that was installed. Nothing in it can touch this machine.
 . "$ROOT/tests/lib/native.sh"
+. "$ROOT/tests/lib/packages.sh"
 
 SANDBOX=$ROOT/tests/lib/sandbox.sh
-SSHD=$(PATH=$PATH:/usr/sbin command -v sshd || true)
 # shellcheck disable=SC2034 # for the tests
 SMALL=(--rounds 1 --samples 20 --case empty --case syscall)
 
@@ -119,7 +119,7 @@ power_box() {
 	while [ "${word:-}" != off ]; do
 		pid=
 		if boot_box "$1"; then
-			"$SANDBOX" host "$1" "${wrapper[@]}" "$SSHD" -D -e -f /run/box/sshd_config 9>&- &
+			"$SANDBOX" host "$1" "${wrapper[@]}" /run/box/bin/start-sshd -D -e -f /run/box/sshd_config 9>&- &
 			pid=$!
 		fi
 		read -r -t 1500 -u 9 word || word=off
@@ -143,12 +143,30 @@ stop_boxes() {
 	wait "${BOX_PIDS[@]}"
 }
 
+# add_sshd BOX: Debian starts the service of an installed server, so its package is only unpacked
+add_sshd() {
+	local unpacked sshd=/run/box/sshd/usr/sbin/sshd part
+
+	if command -v apt-get >/dev/null; then
+		unpacked=$(unpacked_packages sshd openssh-server)
+		cp -R "$unpacked" "$1/sshd"
+	else
+		sshd=$(PATH=$PATH:/usr/sbin command -v sshd) || skip "sshd is not installed"
+	fi
+	for part in Session Auth; do
+		[ ! -e "$1/sshd/usr/lib/openssh/sshd-${part,}" ] ||
+			echo "Sshd${part}Path /run/box/sshd/usr/lib/openssh/sshd-${part,}" >>"$1/sshd_config"
+	done
+	printf '%s\n' '#!/bin/sh' \
+		"LD_LIBRARY_PATH=/run/box/sshd/usr/lib/$(uname -m)-linux-gnu exec $sshd \"\$@\"" >"$1/bin/start-sshd"
+	chmod +x "$1/bin/start-sshd"
+}
+
 # start_box NAME [KEY = VALUE]...: also adds its section to ./kernels.conf
 start_box() {
 	local box=$1 port
 
 	need ssh ssh-keygen
-	[ -n "$SSHD" ] || skip "sshd is not installed"
 	need_perf_event
 	make_keys
 	[ -d "$box" ] || make_box "$box"
@@ -159,6 +177,7 @@ start_box() {
 	printf '%s\n' "ListenAddress 127.0.0.1:$port" 'HostKey /run/box/host-key' 'PidFile none' \
 		'AuthorizedKeysFile /run/box/user-key.pub' 'StrictModes no' 'Banner /run/box/banner' \
 		'SetEnv PATH=/run/box/bin:/usr/bin:/bin' >"$box/sshd_config"
+	add_sshd "$box"
 	add_destination "$box" "$port" lab "$(cat "$SHARED/host-key.pub")"
 	printf '%s\n' "host \"$box\" {" "ssh = \"$box\"" 'ssh_config = "ssh_config"' "${@:2}" '}' \
 		>>kernels.conf

@@ -6,25 +6,8 @@
 
 # guest_packages ARCH: a folder with Debian's programs for it, unpacked and never installed
 guest_packages() {
-	local dir=$XDG_CACHE_HOME/lab-guest-$1 apt deb
-
-	if [ ! -d "$dir/root" ]; then
-		need apt-get dpkg-deb
-		rm -rf "$dir"
-		mkdir -p "$dir"/{lists,archives}/partial
-		apt=(apt-get -qq -o APT::Architecture="$1" -o APT::Architectures="$1"
-			-o Dir::State="$dir" -o Dir::State::lists="$dir/lists" -o Dir::Cache="$dir"
-			-o Dir::State::status=/dev/null -o Debug::NoLocking=1 -o Acquire::Languages=none)
-		{ "${apt[@]}" update && "${apt[@]}" install -y --download-only --no-install-recommends \
-			busybox-static dropbear-bin kexec-tools; } &>apt.log ||
-			skip "apt has no programs for the guest: $(tail -n 1 apt.log)"
-		for deb in "$dir"/archives/*.deb; do
-			dpkg-deb -x "$deb" "$dir/unpacking"
-		done
-		rm -rf "$dir"/{lists,archives,*.bin}
-		mv "$dir/unpacking" "$dir/root"
-	fi
-	echo "$dir/root"
+	unpacked_packages "lab-guest-$1" -o APT::Architecture="$1" -o APT::Architectures="$1" \
+		-o Dir::State::status=/dev/null busybox-static dropbear-bin kexec-tools
 }
 
 # add_program PACKAGES NAME FOLDER: with the libraries that it needs
