@@ -40,7 +40,8 @@
 
 /* We know the clocks' rates, so the kernel need not spin to measure them. */
 #define X86_CLOCKS "tsc_early_khz=1000000 tsc=reliable lpj=4000000 no_timer_check noapictimer"
-#define X86_QUICK ",i8042_init,hpet_late_init,init_acpi_pm_clocksource"
+/* The last would measure the TSC again, against a clock that sees the monitor's time. */
+#define X86_QUICK ",i8042_init,hpet_late_init,init_acpi_pm_clocksource,init_tsc_clocksource"
 
 /* With one CPU the kernel would patch its lock prefixes away, and hide its atomics. */
 #define X86_ARGS STEADY " noreplace-smp " X86_CLOCKS " " QEMU_QUICK_BOOT X86_QUICK
