@@ -1,5 +1,6 @@
 #include "harness/bisect/bisect.h"
 
+#include "harness/bisect/weights.h"
 #include "harness/bisect/worst.h"
 #include "harness/util/hash.h"
 
@@ -168,6 +169,7 @@ static int search_quantity(struct bisect *bisect, size_t index, struct error *er
 		if (measurements_visit(search->measurements, runner->order[i], err))
 			return -1;
 	}
+	search->weights = bisect->weights;
 	if (search_between(search, err))
 		return -1;
 	for (size_t i = 0; i < search->count; i++) {
@@ -187,20 +189,60 @@ static int compare_results(const void *a, const void *b)
 	       (x->first + x->count < y->first + y->count);
 }
 
+static int load_profiles(struct runner *runner, size_t old, size_t new,
+			 struct difference *difference, struct error *err)
+{
+	return runner_profile(runner, old, &difference->before, err) ?:
+		       runner_profile(runner, new, &difference->after, err);
+}
+
+/* The search needs no hint, so only an interrupt is an error here. */
+static int find_hint(struct bisect *bisect, struct error *err)
+{
+	struct runner *runner = &bisect->runner;
+	const struct revisions *revisions = runner->revisions;
+	CLEANUP(difference_free) struct difference ends = { 0 };
+	CLEANUP(changes_free) struct changes changes = { 0 };
+	size_t candidates = 0;
+	int result;
+
+	if (!bisect->hint || !revisions->git || bisect->ancestry.inside_count < 2 ||
+	    !change_is_real(&bisect->searches[bisect->lead].ends))
+		return 0;
+	progress_status(runner->progress, "looking for commits that touch the changed functions");
+	bisect->weights = xcalloc(revisions->count, sizeof(*bisect->weights));
+	result = load_profiles(runner, GOOD_REVISION, runner_bad_end(runner), &ends, err);
+	if (!result) {
+		changes = changes_join(ends.before.profile, ends.after.profile);
+		changes_sort(&changes);
+		result = weights_find(bisect->weights, revisions, &changes,
+				      ends.after.profile->arch, err);
+	}
+	if (result && err->kind == ERROR_INTERRUPTED)
+		return -1;
+	if (result)
+		progress_note(runner->progress, "searching without a hint: %s", err->text);
+	for (size_t i = 0; i < revisions->count; i++)
+		candidates += bisect->weights[i] > 0;
+	if (candidates)
+		progress_note(
+			runner->progress,
+			"trying first the %zu of %zu commits that touch the changed functions or their files",
+			candidates, bisect->ancestry.inside_count);
+	return 0;
+}
+
 static int explain_result(struct bisect *bisect, size_t index, struct error *err)
 {
 	struct bisect_result *result = &bisect->results[index];
-	struct runner *runner = &bisect->runner;
-	const struct explain_request request = { bisect->case_name, runner->workload.event_sets };
-	const struct testbed *before = runner_testbed(runner, result->culprit.old, err);
-	const struct testbed *after = runner_testbed(runner, result->culprit.new, err);
 
-	progress_context(runner->progress, "explaining %zu of %zu", index + 1, bisect->count);
+	progress_context(bisect->runner.progress, "explaining %zu of %zu", index + 1,
+			 bisect->count);
 	if (index >= EXPLAINED_MAX)
 		error_set(err, "only the first %d are explained; use \"perfcost explain\"",
 			  EXPLAINED_MAX);
-	else if (before && after &&
-		 !explain_difference(before, after, &request, &result->functions, err))
+	else if (!load_profiles(&bisect->runner, result->culprit.old, result->culprit.new,
+				&result->functions, err))
 		return 0;
 	result->unexplained = xstrdup(err->text);
 	return err->kind == ERROR_INTERRUPTED ? -1 : 0;
@@ -211,7 +253,7 @@ int bisect_run(struct bisect *bisect, struct error *err)
 	bisect->resumable = true;
 	ancestry_of(&bisect->ancestry, bisect->runner.revisions);
 	resume(&bisect->runner);
-	if (measure_ends(bisect, err))
+	if (measure_ends(bisect, err) || find_hint(bisect, err))
 		return -1;
 	for (size_t i = 0; i < bisect->gauge_count; i++) {
 		if (search_quantity(bisect, i, err))
@@ -241,6 +283,7 @@ void bisect_free(struct bisect *bisect)
 		search_free(&bisect->searches[i]);
 		gauge_close(&bisect->gauges[i]);
 	}
+	free(bisect->weights);
 	ancestry_free(&bisect->ancestry);
 	runner_close(&bisect->runner, !bisect->resumable);
 	free(bisect->case_name);

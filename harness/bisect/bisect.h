@@ -20,9 +20,11 @@ struct bisect {
 	double threshold_pct;
 	size_t max_runs;
 	bool explain;
+	bool hint; /* try first the commits that touch the functions in which the ends differ */
 
 	char *case_name;
 	struct ancestry ancestry;
+	unsigned int *weights; /* see struct search */
 	struct gauge gauges[1 + OPERATION_KINDS];
 	struct search searches[1 + OPERATION_KINDS]; /* beside them */
 	size_t gauge_count;

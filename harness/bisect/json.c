@@ -1,6 +1,7 @@
 #include "harness/bisect/output.h"
 
 #include "common/text.h"
+#include "harness/explain/changes.h"
 #include "harness/kernels/git.h"
 #include "harness/util/json.h"
 
@@ -51,19 +52,21 @@ static json_t *range_of(const struct bisect *bisect, struct span suspects)
 static json_t *changed_functions(const struct difference *difference)
 {
 	json_t *functions = json_array();
-	size_t count;
-	struct tally_pair *pairs =
-		tally_join(&difference->before.functions, &difference->after.functions, &count);
+	CLEANUP(changes_free)
+	struct changes changes =
+		changes_join(difference->before.profile, difference->after.profile);
 
-	for (size_t i = 0; i < count; i++) {
-		if (pairs[i].before.cost != pairs[i].after.cost)
+	changes_sort(&changes);
+	for (size_t i = 0; i < changes.count; i++) {
+		const struct function_change *change = &changes.items[i];
+
+		if (change->old.cost != change->new.cost)
 			json_array_append_new(functions,
 					      json_pack("{so so so}", "function",
-							json_text(pairs[i].name), "old",
-							json_figure(pairs[i].before.cost), "new",
-							json_figure(pairs[i].after.cost)));
+							json_text(change->function), "old",
+							json_figure(change->old.cost), "new",
+							json_figure(change->new.cost)));
 	}
-	free(pairs);
 	return functions;
 }
 

@@ -254,6 +254,13 @@ static void add_command(const struct strvec *command, struct strbuf *out)
 	strbuf_addch(out, '\n');
 }
 
+void bisect_output_culprits(const struct bisect *bisect, struct strbuf *out)
+{
+	for (size_t i = 0; i < bisect->count; i++)
+		add_result(bisect, &bisect->results[i], out);
+	add_skips(bisect, out);
+}
+
 void bisect_output_mail(const struct bisect *bisect, const struct strvec *command,
 			struct strbuf *out)
 {
@@ -266,9 +273,7 @@ void bisect_output_mail(const struct bisect *bisect, const struct strvec *comman
 	add_title(bisect, INDENT "from:   ", GOOD_REVISION, out);
 	add_title(bisect, INDENT "to:     ", bad, out);
 	add_change(gauge, INDENT "change: ", GOOD_REVISION, bad, ends, out);
-	for (size_t i = 0; i < bisect->count; i++)
-		add_result(bisect, &bisect->results[i], out);
-	add_skips(bisect, out);
+	bisect_output_culprits(bisect, out);
 	add_environment(bisect, out);
 	add_command(command, out);
 }

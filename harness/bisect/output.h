@@ -12,6 +12,8 @@ void bisect_command_line(const struct bisect *bisect, const struct selection *se
 /* Plain text for a mail, wrapped at 76 columns. */
 void bisect_output_mail(const struct bisect *bisect, const struct strvec *command,
 			struct strbuf *out);
+/* Of that, only the culprits and the skips, for a longer mail. */
+void bisect_output_culprits(const struct bisect *bisect, struct strbuf *out);
 void bisect_output_json(const struct bisect *bisect, const struct strvec *command,
 			struct strbuf *out);
 

@@ -6,6 +6,7 @@
 #include "harness/analysis/conditions.h"
 #include "harness/analysis/level.h"
 #include "harness/bisect/ancestry.h"
+#include "harness/explain/explain.h"
 #include "harness/kernels/git.h"
 
 #include <math.h>
@@ -237,24 +238,18 @@ int runner_survey(struct runner *runner, size_t revision, struct pool *pool, str
 	return 0;
 }
 
-int runner_exact_run(struct runner *runner, size_t revision, struct strvec *run_dirs,
-		     struct error *err)
+int runner_profile(struct runner *runner, size_t revision, struct breakdown *breakdown,
+		   struct error *err)
 {
-	const struct tried *tried = holder_of(runner, revision);
-	CLEANUP(run_free) struct run run = { 0 };
-	struct testbed testbed = tried->testbed;
+	const struct explain_request request = { .case_name = runner->case_name,
+						 .event_sets = runner->workload.event_sets };
+	const struct testbed *testbed = &holder_of(runner, revision)->testbed;
+	CLEANUP(pool_free) struct pool pool = { 0 };
 
-	if (testbed.target->exact) {
-		strvec_push(run_dirs, tried->runs[0].path);
-		return 0;
-	}
-	testbed.spec.target = "exact";
-	testbed.cpu = -1;
-	if (testbed_find_target(&testbed, runner->config, err) ||
-	    measure(runner, &testbed, false, 0, &run, err))
+	runner_pool(runner, revision, 0, &pool);
+	if (breakdown_load(breakdown, &pool, testbed_name(testbed), runner->case_name, err))
 		return -1;
-	strvec_push(run_dirs, run.path);
-	return 0;
+	return breakdown->profile ? 0 : explain_profile(testbed, &request, breakdown, err);
 }
 
 void runner_note_step(struct runner *runner, size_t suspects)

@@ -2,7 +2,7 @@
 #ifndef HARNESS_BISECT_RUNNER_H
 #define HARNESS_BISECT_RUNNER_H
 
-#include "harness/analysis/pool.h"
+#include "harness/explain/breakdown.h"
 #include "harness/kernels/revisions.h"
 #include "harness/sweep/choice.h"
 #include "harness/sweep/resume.h"
@@ -65,9 +65,9 @@ void runner_pool(const struct runner *runner, size_t revision, size_t first, str
 
 /* Adds to @pool one more run of all the cases. */
 int runner_survey(struct runner *runner, size_t revision, struct pool *pool, struct error *err);
-/* Pushes the folder of an exact run of the case, which a timed target takes one more boot for. */
-int runner_exact_run(struct runner *runner, size_t revision, struct strvec *run_dirs,
-		     struct error *err);
+/* The case's profile on a revision that has run it. A timed target takes one more boot for it. */
+int runner_profile(struct runner *runner, size_t revision, struct breakdown *breakdown,
+		   struct error *err);
 
 /* Tells the user that another step begins, and how many may follow. */
 void runner_note_step(struct runner *runner, size_t suspects);

@@ -15,6 +15,7 @@ static struct {
 	double threshold_pct;
 	int max_runs;
 	bool no_explain;
+	bool no_hint;
 } args = {
 	.choice = KERNEL_CHOICE_INIT,
 	.threshold_pct = THRESHOLD_DEFAULT,
@@ -33,6 +34,7 @@ static const struct option_spec options[] = {
 	OPT_MAX_RUNS(&args.max_runs),
 	OPT_FLAG("quick", &args.selection.quick, "choose among fewer cases, and take fewer rounds"),
 	OPT_FLAG("no-explain", &args.no_explain, "leave out the functions"),
+	OPT_FLAG("no-hint", &args.no_hint, "halve the range, whichever functions changed"),
 	OPT_TEXT("results", &args.results, "DIR", "keep the runs in this store, not in the cache"),
 	OPT_CHOICE("format", &args.format, "table|json",
 		   "a report for a mail (the default), or JSON"),
@@ -95,6 +97,7 @@ static int cmd_bisect(const struct strvec *operands, struct progress *progress, 
 		.threshold_pct = args.threshold_pct,
 		.max_runs = (size_t)args.max_runs,
 		.explain = !args.no_explain,
+		.hint = !args.no_hint,
 	};
 
 	if (!store || check_usage(operands, err) ||

@@ -14,6 +14,12 @@
 	OPT_PERCENT("threshold", pct, "the least change that counts (exact: 1; timed: 2)")
 #define OPT_EVENTS(specs) \
 	OPT_LIST("events", specs, "SPEC", "these events, in perf's syntax, or a set by its name")
+#define OPT_STRICT(flag) \
+	OPT_FLAG("strict", flag, "exit 2 if a case is inconclusive or changed code did not run")
+#define OPT_RUNS(runs) \
+	OPT_INT("runs", runs, "visit each kernel N times, taking turns", 1, SWEEP_RUNS_MAX)
+#define OPT_JOBS(jobs) OPT_INT("jobs", jobs, "boot N exact kernels side by side", 1, 1024, 'j')
+#define OPT_ONLY(choice) OPT_LIST("only", &(choice)->only, "NAME", "just this configured kernel")
 #define OPT_GIT(dir) OPT_TEXT("git", dir, "DIR", "the kernel's repository")
 #define OPT_MAX_RUNS(runs) \
 	OPT_INT("max-runs", runs, "timed runs of a kernel per question (default: 32)", \

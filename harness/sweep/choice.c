@@ -1,5 +1,7 @@
 #include "harness/sweep/choice.h"
 
+#include "common/text.h"
+
 static void override(const char **key, const char *value)
 {
 	if (value)
@@ -31,6 +33,55 @@ int choice_check(const struct kernel_choice *choice, const struct kernel_spec *s
 	return error_set(err,
 			 "%s is for kernels that are built from git, and these are not; drop it",
 			 choice->spec.kconfig ? "--kconfig" : "--make-args");
+}
+
+static int check_only(const struct kernel_choice *choice, const struct config *config,
+		      struct error *err)
+{
+	if (choice->kernel && choice->only.count)
+		return error_set(err,
+				 "--kernel and --only each choose the kernels; give one of them");
+	for (size_t i = 0; i < choice->only.count; i++) {
+		struct suggestion guess = { .typed = choice->only.items[i] };
+
+		if (config_kernel(config, guess.typed))
+			continue;
+		for (size_t k = 0; k < config->kernel_count; k++)
+			suggestion_offer(&guess, config->kernels[k].name);
+		if (guess.best[0])
+			return error_set(
+				err, "--only: no kernel \"%s\" is configured; did you mean \"%s\"?",
+				guess.typed, guess.best);
+		return error_set(
+			err, "--only: no kernel \"%s\" is configured; add a section for it to %s",
+			guess.typed, choice->config ?: "kernels.conf");
+	}
+	return 0;
+}
+
+int choice_kernels(const struct kernel_choice *choice, struct config *config,
+		   struct kernel_list *kernels, struct error *err)
+{
+	const char *target = choice->spec.target;
+	size_t first = kernels->count;
+
+	if (check_only(choice, config, err) ||
+	    (choice->kernel && config_resolve(config, choice->kernel,
+					      ARRAY_PUSH(kernels->specs, kernels->count), err)))
+		return -1;
+	for (size_t i = 0; !choice->kernel && i < config->kernel_count; i++) {
+		if (!choice->only.count || strvec_has(&choice->only, config->kernels[i].name))
+			*ARRAY_PUSH(kernels->specs, kernels->count) = config->kernels[i];
+	}
+	for (size_t i = first; i < kernels->count; i++) {
+		struct kernel_spec *spec = &kernels->specs[i];
+
+		choice_apply(choice, config, spec);
+		/* The running kernel of a lab host must not be filed with this machine's. */
+		if (target && !kernel_spec_has_source(spec) && config_host(config, target))
+			spec->name = target;
+	}
+	return choice_check(choice, kernels->specs, kernels->count, err);
 }
 
 int choice_revisions(const struct kernel_choice *choice, struct config *config,

@@ -2,6 +2,7 @@
 #ifndef HARNESS_SWEEP_CHOICE_H
 #define HARNESS_SWEEP_CHOICE_H
 
+#include "harness/config/expand.h"
 #include "harness/kernels/revisions.h"
 #include "harness/sweep/testbed.h"
 
@@ -9,6 +10,7 @@
 struct kernel_choice {
 	const char *config; /* the path of kernels.conf, or NULL */
 	const char *kernel; /* from --kernel, or NULL */
+	struct strvec only; /* from --only; the options own it */
 	struct kernel_spec spec; /* the keys that win over a kernel's own; append adds to it */
 	int cpu;
 	bool tune;
@@ -26,6 +28,10 @@ void choice_apply(const struct kernel_choice *choice, struct config *config,
 /* Refuses options that would do nothing for any of these kernels. */
 int choice_check(const struct kernel_choice *choice, const struct kernel_spec *specs, size_t count,
 		 struct error *err);
+
+/* Appends the one kernel of --kernel, or else the configured ones that --only leaves. */
+int choice_kernels(const struct kernel_choice *choice, struct config *config,
+		   struct kernel_list *kernels, struct error *err);
 
 /* Appends the kernels that @words name, which must all be ones to boot. */
 int choice_revisions(const struct kernel_choice *choice, struct config *config,

@@ -13,6 +13,16 @@ int inputs_load(struct inputs *inputs, const char *config_path, const struct sel
 	return 0;
 }
 
+int inputs_load_sweep(struct inputs *inputs, const struct kernel_choice *choice,
+		      const struct selection *selection, struct sweep_request *request,
+		      struct error *err)
+{
+	request->config = &inputs->config;
+	request->cpu = choice->cpu;
+	request->tune = choice->tune;
+	return inputs_load(inputs, choice->config, selection, &request->workload, err);
+}
+
 void inputs_free(struct inputs *inputs)
 {
 	strvec_free(&inputs->cases);

@@ -2,8 +2,9 @@
 #ifndef HARNESS_SWEEP_INPUTS_H
 #define HARNESS_SWEEP_INPUTS_H
 
+#include "harness/sweep/choice.h"
 #include "harness/sweep/select.h"
-#include "harness/sweep/workload.h"
+#include "harness/sweep/sweep.h"
 
 /* Starts zeroed; owns everything in it. */
 struct inputs {
@@ -15,6 +16,10 @@ struct inputs {
 /* Points @workload at the cases. The caller frees @inputs, after a failure too. */
 int inputs_load(struct inputs *inputs, const char *config_path, const struct selection *selection,
 		struct workload *workload, struct error *err);
+/* The same for a sweep, whose request then lacks only its kernels. */
+int inputs_load_sweep(struct inputs *inputs, const struct kernel_choice *choice,
+		      const struct selection *selection, struct sweep_request *request,
+		      struct error *err);
 void inputs_free(struct inputs *inputs);
 
 #endif

@@ -3,8 +3,11 @@
 #include "common/env.h"
 #include "common/io.h"
 #include "common/shared.h"
+#include "harness/config/expand.h"
+#include "harness/store/read.h"
 #include "harness/sweep/resume.h"
 #include "harness/sweep/workers.h"
+#include "harness/util/file.h"
 #include "harness/util/interrupt.h"
 
 #include <stdlib.h>
@@ -26,6 +29,7 @@ struct sweep {
 	const struct sweep_request *request;
 	struct testbed *testbeds;
 	struct swept *outcomes; /* shared with the workers */
+	size_t count;
 	struct resume resume;
 	struct lanes local; /* timed on this machine: one lane, with nothing else running */
 	struct lanes exact; /* a lane each */
@@ -47,6 +51,7 @@ static void note_failure(struct sweep *sweep, size_t index, const struct error *
 	const char *label = label_of(&sweep->testbeds[index]);
 
 	sweep->outcomes[index].failed = true;
+	sweep->outcomes[index].error = *err;
 	if (err->kind != ERROR_INTERRUPTED)
 		progress_note(sweep->request->progress, "perfcost: %s%s%s", label ? label : "",
 			      label ? ": " : "", err->text);
@@ -63,7 +68,7 @@ static void note_run(const struct sweep *sweep, size_t index, bool reused, doubl
 	if (reused)
 		progress_note(request->progress, "%s: %sreused from the store", outcome->name,
 			      which);
-	else if (request->runs > 1 || request->kernel_count > 1)
+	else if (request->runs > 1 || sweep->count > 1)
 		progress_note(request->progress, "%s: %smeasured in %s", outcome->name, which,
 			      progress_duration(seconds));
 }
@@ -91,7 +96,7 @@ static int visit_once(struct sweep *sweep, size_t index, struct error *err)
 	if (!outcome->runs && testbed_open(testbed, request->config, err))
 		return -1;
 	snprintf(outcome->name, sizeof(outcome->name), "%s", testbed_name(testbed));
-	workload.sweep_id = sweep->resume.id;
+	workload.sweep_id = workload.sweep_id ?: sweep->resume.id;
 	workload.reused_before = request->fresh ? SIZE_MAX : outcome->runs;
 	result = testbed_measure(testbed, &workload, request->results_dir, &run, &reused, err);
 	if (!result) {
@@ -158,14 +163,18 @@ static void assign_lanes(struct sweep *sweep)
 {
 	const struct sweep_request *request = sweep->request;
 
-	for (size_t i = 0; i < request->kernel_count; i++) {
+	for (size_t i = 0; i < sweep->count; i++) {
 		struct testbed *testbed = &sweep->testbeds[i];
-		struct error err;
+		struct swept *outcome = &sweep->outcomes[i];
+		struct error err = outcome->error;
 		struct lane *lane;
 
-		*testbed = (struct testbed){ request->kernels[i], request->cpu, request->tune,
-					     request->progress };
-		if (testbed_find_target(testbed, request->config, &err)) {
+		*testbed = (struct testbed){ .spec = outcome->spec,
+					     .cpu = request->cpu,
+					     .tune = request->tune,
+					     .progress = request->progress };
+		snprintf(outcome->name, sizeof(outcome->name), "%s", testbed_name(testbed));
+		if (outcome->failed || testbed_find_target(testbed, request->config, &err)) {
 			note_failure(sweep, i, &err);
 			continue;
 		}
@@ -181,7 +190,7 @@ static void open_resume(struct sweep *sweep)
 	bool needed = false;
 
 	strbuf_addf(&key, "%d %d %d\n", request->runs, request->cpu, request->tune);
-	for (size_t i = 0; i < request->kernel_count; i++) {
+	for (size_t i = 0; i < sweep->count; i++) {
 		const struct testbed *testbed = &sweep->testbeds[i];
 
 		strbuf_addf(&key, "%s %s\n", testbed_name(testbed),
@@ -189,7 +198,7 @@ static void open_resume(struct sweep *sweep)
 		needed |= testbed->target && !testbed->target->exact &&
 			  kernel_spec_has_source(&testbed->spec);
 	}
-	if (needed && !request->fresh)
+	if (needed && !request->fresh && !request->workload.sweep_id)
 		resume_open(&sweep->resume, request->results_dir, key.data);
 	strbuf_free(&key);
 }
@@ -207,7 +216,7 @@ static bool settle(struct sweep *sweep, bool ran_to_end)
 	const struct sweep_request *request = sweep->request;
 	bool complete = true;
 
-	for (size_t i = 0; i < request->kernel_count; i++) {
+	for (size_t i = 0; i < sweep->count; i++) {
 		struct swept *outcome = &sweep->outcomes[i];
 		struct error err;
 
@@ -221,32 +230,80 @@ static bool settle(struct sweep *sweep, bool ran_to_end)
 	return complete;
 }
 
-int sweep_run(const struct sweep_request *request, struct swept *outcomes, struct error *err)
+/* A range or a glob that cannot be spelt out counts as one kernel that failed. */
+static void expand(const struct sweep_request *request, const struct kernel_spec *spec,
+		   struct sweep_result *result)
 {
-	size_t bytes = request->kernel_count * sizeof(*outcomes);
+	CLEANUP(kernel_list_free) struct kernel_list list = { 0 };
+	struct error err;
+
+	if (config_expand(request->config, spec, &list, request->progress, &err)) {
+		*ARRAY_PUSH(result->items, result->count) =
+			(struct swept){ .spec = *spec, .failed = true, .error = err };
+		return;
+	}
+	for (size_t i = 0; i < list.count; i++)
+		ARRAY_PUSH(result->items, result->count)->spec = list.specs[i];
+}
+
+int sweep_run(const struct sweep_request *request, struct sweep_result *result, struct error *err)
+{
 	struct sweep sweep = {
 		.request = request,
-		.outcomes = shared_map(bytes, err),
 		.local.sweep = &sweep,
 		.exact.sweep = &sweep,
 		.hosts.sweep = &sweep,
 	};
-	int result;
+	size_t bytes;
+	bool stopped;
 
+	for (size_t i = 0; i < request->kernel_count; i++)
+		expand(request, &request->kernels[i], result);
+	if (!result->count)
+		return error_set(err, "there is no kernel to measure");
+	bytes = result->count * sizeof(*result->items);
+	sweep.outcomes = shared_map(bytes, err);
 	if (!sweep.outcomes)
 		return -1;
-	sweep.testbeds = xcalloc(request->kernel_count, sizeof(*sweep.testbeds));
+	memcpy(sweep.outcomes, result->items, bytes);
+	sweep.count = result->count;
+	sweep.testbeds = xcalloc(sweep.count, sizeof(*sweep.testbeds));
 	assign_lanes(&sweep);
 	open_resume(&sweep);
-	result = run_lanes(&sweep.local, 1, err) ||
-		 run_lanes(&sweep.exact, (size_t)request->jobs, err) ||
-		 run_lanes(&sweep.hosts, SIZE_MAX, err);
-	resume_close(&sweep.resume, settle(&sweep, !result));
-	memcpy(outcomes, sweep.outcomes, bytes);
+	stopped = run_lanes(&sweep.local, 1, err) ||
+		  run_lanes(&sweep.exact, (size_t)request->jobs, err) ||
+		  run_lanes(&sweep.hosts, SIZE_MAX, err);
+	resume_close(&sweep.resume, settle(&sweep, !stopped));
+	memcpy(result->items, sweep.outcomes, bytes);
 	shared_unmap(sweep.outcomes, bytes);
 	lanes_free(&sweep.local);
 	lanes_free(&sweep.exact);
 	lanes_free(&sweep.hosts);
 	free(sweep.testbeds);
-	return -result;
+	return stopped ? -1 : 0;
+}
+
+void sweep_result_free(struct sweep_result *result)
+{
+	free(result->items);
+	*result = (struct sweep_result){ 0 };
+}
+
+char *swept_run_dir(const struct swept *swept, unsigned int run)
+{
+	return path_join(swept->folder, swept->run_ids[run]);
+}
+
+int swept_load(const struct swept *swept, struct pool *pool, struct error *err)
+{
+	for (unsigned int i = 0; i < swept->runs; i++) {
+		AUTO_FREE char *path = swept_run_dir(swept, i);
+		CLEANUP(run_free) struct run run = { 0 };
+
+		if (store_read_run(path, &run, err))
+			return -1;
+		if (pool_accepts(pool, &run))
+			pool_add(pool, &run);
+	}
+	return 0;
 }

@@ -2,6 +2,7 @@
 #ifndef HARNESS_SWEEP_SWEEP_H
 #define HARNESS_SWEEP_SWEEP_H
 
+#include "harness/analysis/pool.h"
 #include "harness/sweep/testbed.h"
 
 #include <limits.h>
@@ -11,19 +12,27 @@
 
 /* How one kernel fared. */
 struct swept {
-	bool failed; /* its error has gone to the progress stream */
+	struct kernel_spec spec;
+	bool failed;
+	struct error error; /* why; it has gone to the progress stream */
 	unsigned int runs; /* that are stored now */
 	char name[SWEEP_NAME_MAX + 1]; /* in the store */
 	char folder[PATH_MAX];
 	char run_ids[SWEEP_RUNS_MAX][64];
 };
 
+/* Starts zeroed. The items are in the request's order, with each range or glob spelt out. */
+struct sweep_result {
+	struct swept *items;
+	size_t count;
+};
+
 /* It borrows everything. */
 struct sweep_request {
-	const struct config *config;
+	struct config *config; /* which comes to own the names of a range's or a glob's kernels */
 	const struct kernel_spec *kernels;
 	size_t kernel_count;
-	struct workload workload;
+	struct workload workload; /* with a sweep_id of its own, timed runs are reused for good */
 	const char *results_dir;
 	int runs;
 	int jobs;
@@ -33,7 +42,13 @@ struct sweep_request {
 	struct progress *progress;
 };
 
-/* Fills an entry of @outcomes for each kernel. Fails only for what concerns them all. */
-int sweep_run(const struct sweep_request *request, struct swept *outcomes, struct error *err);
+/* Fails only for what concerns all kernels. The caller frees @result, after a failure too. */
+int sweep_run(const struct sweep_request *request, struct sweep_result *result, struct error *err);
+void sweep_result_free(struct sweep_result *result);
+
+/* The folder of run number @run. The caller frees it. */
+RETURNS_NONNULL char *swept_run_dir(const struct swept *swept, unsigned int run);
+/* Reads back the runs that the sweep made or reused, and no others of that kernel. */
+int swept_load(const struct swept *swept, struct pool *pool, struct error *err);
 
 #endif

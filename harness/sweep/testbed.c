@@ -180,6 +180,8 @@ static int describe(const struct testbed *testbed, const struct workload *worklo
 	dict_set(env, ENV_TARGET, target->name);
 	if (testbed->spec.append && *testbed->spec.append)
 		dict_set(env, ENV_APPEND, testbed->spec.append);
+	if (testbed->spec.track)
+		dict_set(env, ENV_TRACK, testbed->spec.track);
 	if (workload->sweep_id && visit.kernel && !target->exact)
 		dict_set(env, ENV_SWEEP, workload->sweep_id);
 	visit.plan = plan;

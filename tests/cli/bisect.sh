@@ -94,6 +94,43 @@ test_a_commit_on_a_branch_from_before_the_good_end_is_found_and_the_checkout_lef
 	nothing_left
 }
 
+# Debian's two kernels differ in __event_disable. The source here only says where to look.
+test_commits_that_touch_the_changed_function_or_its_inlined_code_are_tried_first() {
+	two_levels
+	fake_tree linux "$cheap"
+	source_file kernel/events/core.c __event_disable 'helper();' >/dev/null
+	good=$(source_file include/linux/perf_event.h helper 'return;')
+	filler main 12
+	IDLE='again();' source_file kernel/events/core.c __event_disable 'helper();' >/dev/null
+	IDLE='again();' source_file include/linux/perf_event.h helper 'return;' >/dev/null
+	git -C "$tree" checkout -q -b side
+	filler side 9
+	echo "$dear" >"$tree/image1"
+	culprit=$(IDLE='again();' source_file include/linux/perf_event.h helper 'work();')
+	filler side 5
+	git -C "$tree" checkout -q main
+	filler main 7
+	git -C "$tree" merge -q --no-edit side
+	expect 0 bisect_tree --good "$good" --bad main --format json
+	has err '^trying first the 2 of 37 commits'
+	same "$(jq -r '.culprits[].id' out)" "$culprit"
+	same "$(wc -l <builds)" 4
+}
+
+test_a_hint_that_misleads_changes_no_answer() {
+	two_levels
+	fake_tree linux "$cheap"
+	good=$(source_file kernel/events/core.c __event_disable 'return;')
+	filler main 3
+	source_file kernel/events/core.c __event_disable 'work();' >/dev/null
+	filler main 3
+	culprit=$(change image1 "$dear")
+	filler main 3
+	expect 0 bisect_tree --good "$good" --bad main --format json
+	has err '^trying first the 1 of 11 commits'
+	same "$(jq -r '.culprits[].id' out)" "$culprit"
+}
+
 test_bisect_resumes_after_kills_and_interrupts_at_random_moments() {
 	two_lasting_levels
 	fake_tree linux "$one"

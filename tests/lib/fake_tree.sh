@@ -43,3 +43,10 @@ filler() {
 tree_state() {
 	(cd "$tree" && find . -type f -printf '%p %s %T@\n' | sort)
 }
+
+# source_file FILE FUNCTION STATEMENT [SUBJECT]: commits a file that defines the function, after
+# an idle one, and prints the hash
+source_file() {
+	mkdir -p "$(dirname "$tree/$1")"
+	change "$1" "$(printf 'static void %s(void)\n{\n\t%s\n}\n\n' idle "${IDLE:-}" "$2" "$3")" "${4:-}"
+}
