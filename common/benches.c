@@ -19,6 +19,7 @@ static const struct bench_variant shared_variants[] = {
 	{ "bystandersN", "The task has other running events of the same PMU." },
 	{ "foreignN", "The task has running events of another PMU." },
 	{ "inheritN", "Sleeping children have inherited the events." },
+	{ "tasksN", "Other tasks have such events of their own." },
 	{ "cpuwide", "The events count the whole CPU.", .taint = TAINT_CPU_CONTEXT },
 	{ "cgroup", "The events count a cgroup on one CPU.", .taint = TAINT_CGROUP },
 	{ "remote", "The events count a task that is running on another CPU." },
@@ -33,6 +34,8 @@ static const struct builtin_set builtin_sets[] = {
 	{ "clock", "cpu-clock", "cpu-clock" },
 	{ "tracepoint", "a scheduler tracepoint", "sched:sched_switch" },
 	{ "breakpoint", "write watchpoints" },
+	{ "kprobe", "a kprobe on hrtimer_nanosleep" },
+	{ "uprobe", "a uprobe on a function of the microbench" },
 	{ "msr", "the TSC through the msr PMU", "msr/tsc/" },
 };
 

@@ -1,5 +1,7 @@
 #include "microbench/affinity.h"
 
+#include "common/events/open.h"
+
 #include <sched.h>
 
 /* The kernel's own limit, where a plain cpu_set_t stops at 1,024. */
@@ -43,10 +45,13 @@ int affinity_check(int cpu, struct error *err)
 	return 0;
 }
 
-int affinity_other(int cpu)
+int affinity_other(const char *sysfs, int cpu)
 {
+	uint32_t kind = event_hybrid_pmu(sysfs, cpu);
+
 	for (int other = 0; other < CPUS_MAX; other++) {
-		if (other != cpu && CPU_ISSET_S((size_t)other, sizeof(at_start), at_start.sets))
+		if (other != cpu && CPU_ISSET_S((size_t)other, sizeof(at_start), at_start.sets) &&
+		    event_hybrid_pmu(sysfs, other) == kind)
 			return other;
 	}
 	return -1;

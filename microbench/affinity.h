@@ -7,7 +7,10 @@
 /* Binds the calling thread to @cpu, and checks that it got there. */
 int affinity_bind(int cpu, struct error *err);
 int affinity_check(int cpu, struct error *err);
-/* A CPU besides @cpu that the microbench was allowed when it started, or -1. */
-int affinity_other(int cpu);
+/*
+ * Another CPU with @cpu's kind of core, among those that the microbench was allowed when it
+ * started, or -1. @sysfs is NULL for /sys.
+ */
+int affinity_other(const char *sysfs, int cpu);
 
 #endif

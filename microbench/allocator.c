@@ -41,6 +41,6 @@ void allocator_prepare(const struct bench *bench, const struct trial *trial)
 		return;
 	if (bench->reads)
 		rotate_buffers(trial->id.n);
-	if (bench->needs_keepers && !trial->cold && trial->id.n >= DRAIN_EVENTS)
+	if (bench->needs_keepers && !trial->cold && !trial->alone && trial->id.n >= DRAIN_EVENTS)
 		usleep(DRAIN_US);
 }

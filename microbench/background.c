@@ -1,30 +1,30 @@
 #include "microbench/background.h"
 
-#include "common/io.h"
 #include "microbench/affinity.h"
+#include "microbench/cgroup.h"
 #include "microbench/proof.h"
 
-#include <fcntl.h>
-#include <mntent.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 static const unsigned int crowds[] = { 1, 4, 16, 64, 256 };
-static const unsigned int broods[] = { 1, 4, 16 };
+
+void background_list_crowds(struct catalog *catalog, const char *set, const char *shape,
+			    const char *stem)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(crowds); i++)
+		catalog_add(catalog, SUITE_ALL, "%s/%s/1/%s/%s%u", catalog->bench, set, shape, stem,
+			    crowds[i]);
+}
 
 static void list_set(struct catalog *catalog, const char *set, const char *crowded_shape)
 {
 	static const char *const places[] = { "cpuwide", "cgroup", "remote" };
 	const char *bench = catalog->bench;
 
-	for (size_t i = 0; i < ARRAY_SIZE(crowds); i++) {
-		catalog_add(catalog, SUITE_ALL, "%s/%s/1/%s/bystanders%u", bench, set,
-			    crowded_shape, crowds[i]);
-		catalog_add(catalog, SUITE_ALL, "%s/%s/1/group/foreign%u", bench, set, crowds[i]);
-	}
-	for (size_t i = 0; i < ARRAY_SIZE(broods); i++)
-		catalog_add(catalog, SUITE_ALL, "%s/%s/1/group/inherit%u", bench, set, broods[i]);
+	background_list_crowds(catalog, set, crowded_shape, "bystanders");
+	background_list_crowds(catalog, set, "group", "foreign");
+	background_list_crowds(catalog, set, "group", "inherit");
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
 		catalog_add(catalog, SUITE_ALL, "%s/%s/1/group/%s", bench, set, places[i]);
 		catalog_add(catalog, SUITE_ALL, "%s/%s/4/group/%s", bench, set, places[i]);
@@ -43,6 +43,14 @@ void background_list(struct catalog *catalog)
 			catalog_add(catalog, SUITE_ALL, "%s/%s/%u/group", catalog->bench,
 				    other_sets[i], n);
 	}
+}
+
+void background_list_opened(struct catalog *catalog)
+{
+	background_list(catalog);
+	background_list_crowds(catalog, "breakpoint", "group", "inherit");
+	catalog_add(catalog, SUITE_ALL, "%s/kprobe/1/group", catalog->bench);
+	catalog_add(catalog, SUITE_ALL, "%s/uprobe/1/group", catalog->bench);
 }
 
 /* The number in a variant such as "inherit4", or 0 for another variant. */
@@ -82,41 +90,12 @@ static struct event foreign_event(const struct trial *trial)
 	return event;
 }
 
-/* The folder of this process's cgroup in the hierarchy that has the perf_event controller. */
-static char *find_cgroup(void)
-{
-	char *own = io_read_setting("/proc/self/cgroup");
-	const char *line = own ? strstr(own, "perf_event") : NULL;
-	const char *type = line ? "cgroup" : "cgroup2";
-	FILE *mounts = setmntent("/proc/self/mounts", "r");
-	const struct mntent *mount;
-	char *folder = NULL;
-
-	if (own && !line)
-		line = strstr(own, "0::/");
-	line = line ? strchr(line, '/') : NULL;
-	while (line && mounts && !folder && (mount = getmntent(mounts))) {
-		if (!strcmp(mount->mnt_type, type) &&
-		    (!strcmp(type, "cgroup2") || hasmntopt(mount, "perf_event")))
-			folder =
-				xasprintf("%s%.*s", mount->mnt_dir, (int)strcspn(line, "\n"), line);
-	}
-	if (mounts)
-		endmntent(mounts);
-	free(own);
-	return folder;
-}
-
 static int aim_at_cgroup(struct background *background, struct counters_options *options,
 			 struct error *err)
 {
-	char *folder = find_cgroup();
-
-	background->cgroup_fd = folder ? open(folder, O_RDONLY | O_DIRECTORY) : -1;
-	free(folder);
+	background->cgroup_fd = cgroup_open_own(err);
 	if (background->cgroup_fd < 0)
-		return error_skip(
-			err, "no cgroup file system with the perf_event controller is mounted");
+		return -1;
 	options->pid = background->cgroup_fd;
 	options->flags |= PERF_FLAG_PID_CGROUP;
 	return 0;
@@ -131,13 +110,30 @@ static int add_partner(struct background *background, int cpu, bool busy, struct
 static int aim_at_other_cpu(struct background *background, int own_cpu,
 			    struct counters_options *options, struct error *err)
 {
-	int cpu = affinity_other(own_cpu);
+	int cpu = affinity_other(NULL, own_cpu);
 
 	if (cpu < 0)
-		return error_skip(err, "this target has no second CPU to use");
+		return error_skip(err, "this target has no second CPU of the same kind to use");
 	if (add_partner(background, cpu, true, err))
 		return -1;
 	options->pid = background->partners[0].pid;
+	return 0;
+}
+
+static int add_owners(struct background *background, const struct trial *trial, unsigned int count,
+		      struct error *err)
+{
+	background->owners = xcalloc(count, sizeof(*background->owners));
+	while (background->owner_count < count) {
+		struct owner *owner = &background->owners[background->owner_count++];
+
+		if (partner_start(&owner->task, trial->machine->cpu, false, err) ||
+		    counters_plan(&owner->counters, trial->set, trial->id.n, trial->id.shape,
+				  &(struct counters_options){ .pid = owner->task.pid }, err) ||
+		    counters_open(&owner->counters, err) ||
+		    counters_do(owner->counters.enable, err))
+			return error_wrap(err, "the other tasks");
+	}
 	return 0;
 }
 
@@ -146,6 +142,7 @@ int background_open(struct background *background, const struct trial *trial,
 {
 	unsigned int same_pmu = variant_count(trial, "bystandersN");
 	unsigned int other_pmu = variant_count(trial, "foreignN");
+	unsigned int owners = variant_count(trial, "tasksN");
 
 	background->children = variant_count(trial, "inheritN");
 	options->inherit |= background->children > 0;
@@ -154,6 +151,8 @@ int background_open(struct background *background, const struct trial *trial,
 		return open_bystanders(background, trial->set->list.events[0], same_pmu, err);
 	if (other_pmu)
 		return open_bystanders(background, foreign_event(trial), other_pmu, err);
+	if (owners)
+		return add_owners(background, trial, owners, err);
 	if (trial_has(trial, "cgroup"))
 		return aim_at_cgroup(background, options, err);
 	if (trial_has(trial, "remote"))
@@ -186,8 +185,31 @@ int background_work(struct background *background, struct error *err)
 	return proof_work(err);
 }
 
+int background_verify(struct background *background, struct error *err)
+{
+	struct owner *last;
+	const struct counter *counter;
+
+	if (!background->owner_count)
+		return 0;
+	last = &background->owners[background->owner_count - 1];
+	counter = last->counters.items;
+	if (partner_work(&last->task, err) || counters_do(last->counters.read, err))
+		return -1;
+	if (*counter->value < proof_least(&counter->event.attr))
+		return error_set(err, "%s did not count the work of another task that has it",
+				 counter->event.name);
+	return 0;
+}
+
 void background_close(struct background *background)
 {
+	/* The last first: each child holds the descriptors of those before it. */
+	for (size_t i = background->owner_count; i--;) {
+		partner_stop(&background->owners[i].task);
+		counters_free(&background->owners[i].counters);
+	}
+	free(background->owners);
 	for (size_t i = 0; i < background->partner_count; i++)
 		partner_stop(&background->partners[i]);
 	free(background->partners);

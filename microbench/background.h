@@ -1,6 +1,7 @@
 /*
  * What goes on around a case's events, as its variant asks: bystanders, children that inherit,
- * a task on another CPU, or counting for a whole CPU or cgroup. Most variants ask for nothing.
+ * tasks with events of their own, a task on another CPU, or counting for a whole CPU or cgroup.
+ * Most variants ask for nothing.
  */
 #ifndef MICROBENCH_BACKGROUND_H
 #define MICROBENCH_BACKGROUND_H
@@ -9,17 +10,30 @@
 #include "microbench/counters.h"
 #include "microbench/partner.h"
 
+/* A sleeping task with running events like the case's. */
+struct owner {
+	struct partner task;
+	struct counters counters;
+};
+
 /* Starts zeroed. */
 struct background {
 	struct counters bystanders;
 	struct partner *partners;
 	size_t partner_count;
+	struct owner *owners;
+	size_t owner_count;
 	unsigned int children; /* children to start once the events are open */
 	int cgroup_fd;
 };
 
 /* Declares the busy-system cases of the benchmark that is listing. */
 void background_list(struct catalog *catalog);
+/* Those, and the ones that make sense only where the events stay open between samples. */
+void background_list_opened(struct catalog *catalog);
+/* Declares one event of @set with the variants @stem1 to @stem256. */
+void background_list_crowds(struct catalog *catalog, const char *set, const char *shape,
+			    const char *stem);
 
 /* Before the events are opened: sets in @options whom they count. */
 int background_open(struct background *background, const struct trial *trial,
@@ -32,6 +46,8 @@ int background_add_child(struct background *background, const struct trial *tria
 			 struct error *err);
 /* Has the task that the events count do proof_work(). */
 int background_work(struct background *background, struct error *err);
+/* Proves that the other tasks' events count. */
+int background_verify(struct background *background, struct error *err);
 void background_close(struct background *background);
 
 #endif

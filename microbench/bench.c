@@ -1,5 +1,7 @@
 #include "microbench/bench.h"
 
+#include "common/arch.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,4 +49,11 @@ void trial_note(struct trial *trial, const char *fmt, ...)
 	va_end(args);
 	strbuf_addf(&trial->note, "%s%s", trial->note.length ? "; " : "", text);
 	free(text);
+}
+
+void trial_note_synthetic(struct trial *trial)
+{
+	if (trial->timer.kind == CLOCK_KIND_INSNS)
+		trial_note(trial, "synthetic counts, not a CPU's%s",
+			   ARCH_HOST == ARCH_X86_64 ? ", and :u is not honoured" : "");
 }

@@ -22,6 +22,8 @@ struct trial {
 
 	/* The variant "cold": the only sample of this process, with no warm-up. */
 	bool cold;
+	/* The variants "first" and "last": the microbench holds no other event. */
+	bool alone;
 	/*
 	 * setup() sets these for a sample that is long or is no single call: take just so many
 	 * and give their plain median, on any target. Page faults are then not checked.
@@ -54,8 +56,6 @@ struct bench {
 	bool schedules; /* it switches tasks, or asks the scheduler for the time */
 	bool meets_timers; /* it waits for interrupts, or is long enough for many */
 	void (*list)(struct catalog *catalog);
-	/* The unit of a case, or NULL for the clock's. */
-	const char *(*unit)(const struct case_id *id);
 	int (*setup)(struct trial *trial, struct error *err);
 	/* Takes one sample, and leaves things ready for the next. */
 	int (*sample)(struct trial *trial, double *value, struct error *err);
@@ -85,5 +85,7 @@ const char *bench_unit(const struct bench *bench, const struct case_id *id,
 bool trial_has(const struct trial *trial, const char *word);
 /* Adds to the note, after a semicolon if it has something already. */
 void trial_note(struct trial *trial, const char *fmt, ...) PRINTF_LIKE(2, 3);
+/* For a figure or note that rests on hardware counts: says so if an emulator made them up. */
+void trial_note_synthetic(struct trial *trial);
 
 #endif

@@ -1,10 +1,12 @@
 #include "microbench/driver.h"
 
 #include "common/shared.h"
+#include "common/text.h"
 #include "microbench/affinity.h"
 #include "microbench/emit.h"
 #include "microbench/isolate.h"
 #include "microbench/mark.h"
+#include "microbench/proof.h"
 #include "microbench/sets.h"
 
 #include <signal.h>
@@ -120,10 +122,30 @@ static void keep_set(struct machine *machine, const struct trial *trial)
 	const struct event_list *list = &trial->set->list;
 
 	for (size_t i = 0; i < MIN(list->count, trial->id.n); i++) {
-		/* They need none, and one might share the round's bucket in the kernel's table. */
-		if (list->events[i].attr.type != PERF_TYPE_BREAKPOINT)
+		const struct perf_event_attr *attr = &list->events[i].attr;
+
+		/*
+		 * Each breakpoint and probe is set up anew, so a keeper could only get in the way,
+		 * as by sharing the round's bucket in one of the kernel's tables.
+		 */
+		if (attr->type != PERF_TYPE_BREAKPOINT && !proof_is_probe(attr))
 			machine_keep(machine, &list->events[i]);
 	}
+}
+
+static int run_alone(const struct bench *bench, struct trial *trial, driver_body body,
+		     struct driver *driver)
+{
+	int result;
+
+	if (trial->timer.kind == CLOCK_KIND_CYCLES)
+		return error_skip(
+			&driver->outcome->err,
+			"--clock cycles holds an event of its own, so no other is the first or the last; use --clock ticks");
+	machine_release(&driver->machine, 0);
+	result = run_process(bench, trial, body, driver->outcome);
+	machine_keep_usual(&driver->machine);
+	return result;
 }
 
 static int run_round(struct driver *driver, const char *name, driver_body body)
@@ -136,6 +158,9 @@ static int run_round(struct driver *driver, const char *name, driver_body body)
 	if (!bench)
 		return error_set(&outcome->err, "there is no such benchmark");
 	outcome->unit = bench_unit(bench, &trial.id, &machine->timer);
+	/* A share has no profile, and its windows are long. */
+	mark(text_ends_with(outcome->unit, "_pct") ? "" : name);
+	trial.alone = trial_has(&trial, "first") || trial_has(&trial, "last");
 	trial.cold = trial_has(&trial, "cold");
 	if (trial.id.events[0]) {
 		trial.set = set_resolve(machine, trial.id.events);
@@ -143,6 +168,8 @@ static int run_round(struct driver *driver, const char *name, driver_body body)
 			outcome->err = trial.set->absence;
 			return -1;
 		}
+		if (trial.alone)
+			return run_alone(bench, &trial, body, driver);
 		if (bench->needs_keepers)
 			keep_set(machine, &trial);
 	}
@@ -158,7 +185,6 @@ const struct outcome *driver_round(struct driver *driver, const char *name, driv
 	struct outcome *outcome = driver->outcome;
 	size_t keepers = driver->machine.keeper_count;
 
-	mark(name);
 	outcome->unit = timer_unit(&driver->machine.timer);
 	outcome->note[0] = '\0';
 	outcome->samples.count = 0;

@@ -8,7 +8,10 @@
 static bool needs_counters(const struct counters *counters)
 {
 	for (size_t i = 0; i < counters->count; i++) {
-		if (counters->items[i].event.attr.type != PERF_TYPE_SOFTWARE)
+		const struct perf_event_attr *attr = &counters->items[i].event.attr;
+
+		if (attr->type != PERF_TYPE_SOFTWARE && attr->type != PERF_TYPE_TRACEPOINT &&
+		    !proof_is_probe(attr))
 			return true;
 	}
 	return false;
@@ -129,16 +132,23 @@ int fixture_prove(struct fixture *fixture, struct error *err)
 	return -result;
 }
 
+int fixture_check_cold(struct trial *trial, struct error *err)
+{
+	struct counters *counters = fixture_counters(trial);
+
+	if (!trial->cold || !needs_counters(counters))
+		return 0;
+	/* Closed, so that the twins have the PMU, and prctl, to themselves. */
+	counters_close(counters);
+	return check_room(trial, err) ?: counters_open(counters, err);
+}
+
 int fixture_verify(struct trial *trial, struct error *err)
 {
 	struct fixture *fixture = trial->state;
 
-	if (trial->cold && needs_counters(&fixture->counters)) {
-		/* Closed, so that the twins have the PMU, and prctl, to themselves. */
-		counters_close(&fixture->counters);
-		if (check_room(trial, err) || counters_open(&fixture->counters, err))
-			return -1;
-	}
+	if (fixture_check_cold(trial, err) || background_verify(&fixture->background, err))
+		return -1;
 	return fixture_prove(fixture, err);
 }
 

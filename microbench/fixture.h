@@ -17,6 +17,8 @@ struct fixture {
 int fixture_plan(struct trial *trial, struct error *err);
 /* That, and opens the events, disabled. */
 int fixture_setup(struct trial *trial, struct error *err);
+/* Makes that check for a cold case, which could not before its call. It reopens the events. */
+int fixture_check_cold(struct trial *trial, struct error *err);
 /* Proves that the open events count known work while enabled, and stand still while disabled. */
 int fixture_verify(struct trial *trial, struct error *err);
 void fixture_teardown(struct trial *trial);

@@ -1,9 +1,12 @@
 #include "microbench/init.h"
 
 #include "common/io.h"
+#include "microbench/cgroup.h"
+#include "microbench/emit.h"
 #include "microbench/isolate.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/mount.h>
 #include <sys/reboot.h>
 #include <sys/resource.h>
@@ -12,16 +15,19 @@
 #include <unistd.h>
 
 #define FILE_LIMIT 16384
+#define CGROUP_ROOT "/sys/fs/cgroup"
 
 static const struct {
 	const char *type;
 	const char *path;
 	const char *needed_option; /* NULL if only some cases need it, and skip without it */
+	const char *data;
 } filesystems[] = {
 	{ "proc", "/proc", "CONFIG_PROC_FS" },
 	{ "sysfs", "/sys", "CONFIG_SYSFS" },
 	{ "tracefs", "/sys/kernel/tracing" },
-	{ "cgroup2", "/sys/fs/cgroup" },
+	/* In cgroup2, a new cgroup gets this controller only once some other has been enabled. */
+	{ "cgroup", CGROUP_ROOT, .data = "perf_event" },
 };
 
 /* Each is set where the kernel has it. */
@@ -63,7 +69,7 @@ static int mount_filesystems(struct error *err)
 		const char *type = filesystems[i].type;
 		const char *option = filesystems[i].needed_option;
 
-		if (mount(type, filesystems[i].path, type, 0, NULL) && option)
+		if (mount(type, filesystems[i].path, type, 0, filesystems[i].data) && option)
 			return error_errno(err, "the kernel needs %s=y: cannot mount %s", option,
 					   filesystems[i].path);
 	}
@@ -81,6 +87,12 @@ static int open_plan(struct error *err)
 	return 0;
 }
 
+void init_report_unclaimed(char **words)
+{
+	while (*words)
+		emit(RECORD("unclaimed", *words++));
+}
+
 int init_start(struct error *err)
 {
 	const struct rlimit files = { FILE_LIMIT, FILE_LIMIT };
@@ -89,8 +101,10 @@ int init_start(struct error *err)
 	make_console_raw();
 	if (check_perf_event(err) || mount_filesystems(err))
 		return -1;
+	init_report_unclaimed(environ);
 	for (size_t i = 0; i < ARRAY_SIZE(settings); i++)
 		io_write_setting(settings[i].path, settings[i].value);
+	setenv(CGROUP_PARENT_VARIABLE, CGROUP_ROOT, 1);
 	setrlimit(RLIMIT_NOFILE, &files);
 	return open_plan(err);
 }

@@ -10,6 +10,8 @@
 /* Mounts what the benchmarks need, and leaves the plan on stdin and the record channel on stdout.
  */
 int init_start(struct error *err);
+/* The kernel hands init the arguments that it does not know, in argv or in the environment. */
+void init_report_unclaimed(char **words);
 /* Lets the records drain and stops the guest. */
 __attribute__((noreturn)) void init_finish(void);
 

@@ -10,11 +10,12 @@
 #include <time.h>
 #include <unistd.h>
 
-#define NS_PER_SECOND 1000000000
+#define NS_PER_MS 1000000
+#define MS_PER_SECOND 1000
 /* A whole number of ticks at any HZ. */
-#define TICK_CYCLE_NS 20000000
-/* RCU needs a few ticks to free what the last case closed. The guest skips idle time. */
-#define QUIET_CYCLES 3
+#define TICK_CYCLE_MS 20
+/* The scheduler's own timers stop after an idle second or two. The guest skips idle time. */
+#define TIMERS_GONE_MS 2500
 #define STACK_BYTES (64 << 10)
 #define PIDS_PER_NODE 64
 
@@ -28,15 +29,15 @@ void isolate_start(void)
 	heap_start = xcalloc(1, 1);
 }
 
-/* Lets the work that earlier cases deferred finish, and wakes at a fixed point between ticks. */
-static void wait_for_tick(void)
+void isolate_sleep(unsigned int least_ms)
 {
 	struct timespec wake;
+	long ms;
 
 	clock_gettime(CLOCK_MONOTONIC, &wake);
-	wake.tv_nsec = (wake.tv_nsec / TICK_CYCLE_NS + QUIET_CYCLES) * TICK_CYCLE_NS;
-	wake.tv_sec += wake.tv_nsec / NS_PER_SECOND;
-	wake.tv_nsec %= NS_PER_SECOND;
+	ms = ((wake.tv_nsec / NS_PER_MS + least_ms) / TICK_CYCLE_MS + 1) * TICK_CYCLE_MS;
+	wake.tv_sec += ms / MS_PER_SECOND;
+	wake.tv_nsec = ms % MS_PER_SECOND * NS_PER_MS;
 	clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &wake, NULL);
 }
 
@@ -69,8 +70,8 @@ int isolate_trial(const struct bench *bench, const struct trial *trial, struct e
 	/* The fair scheduler's path turns on each task's past. Children inherit the policy. */
 	if (bench->schedules && sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }))
 		return error_errno(err, "cannot switch to SCHED_FIFO");
-	if (bench->schedules || bench->meets_timers)
-		wait_for_tick();
+	if (bench->meets_timers)
+		isolate_sleep(TIMERS_GONE_MS);
 	return 0;
 }
 

@@ -1,15 +1,19 @@
 /*
  * Keeps earlier cases, and the size of the plan, out of an exact figure: through the timers, the
- * scheduler, the CPU's event context and the memory that a fork copies. None of this does anything
- * unless instructions are being counted, which happens only in a guest of our own.
+ * scheduler, the CPU's event context and the memory that a fork copies.
  */
 #ifndef MICROBENCH_ISOLATE_H
 #define MICROBENCH_ISOLATE_H
 
 #include "microbench/bench.h"
 
+/* On any target: lets deferred work finish, and wakes at a fixed point between two ticks. */
+void isolate_sleep(unsigned int least_ms);
+
 /* In a guest, before the plan is read. */
 void isolate_start(void);
+
+/* The rest do nothing unless instructions are counted, as they are only in our own guests. */
 /* In the round's process, before the set-up. */
 int isolate_trial(const struct bench *bench, const struct trial *trial, struct error *err);
 /* From now on, each fork takes the same path whatever the plan. Its child has no heap. */

@@ -45,7 +45,7 @@ void machine_adapt(const struct machine *machine, struct event *event)
 	}
 }
 
-static int open_disabled(const struct event *event)
+int machine_open_disabled(const struct event *event)
 {
 	struct perf_event_attr attr = event->attr;
 
@@ -55,11 +55,22 @@ static int open_disabled(const struct event *event)
 
 void machine_keep(struct machine *machine, const struct event *event)
 {
-	int fd = open_disabled(event);
+	int fd = machine_open_disabled(event);
 
 	/* A round that needs the event meets the same refusal, and reports it. */
 	if (fd >= 0)
 		*ARRAY_PUSH(machine->keepers, machine->keeper_count) = fd;
+}
+
+void machine_keep_usual(struct machine *machine)
+{
+	for (size_t i = 0; i < ARRAY_SIZE(always_kept); i++) {
+		struct event event = { .attr = { .type = always_kept[i].type,
+						 .config = always_kept[i].config } };
+
+		machine_adapt(machine, &event);
+		machine_keep(machine, &event);
+	}
 }
 
 void machine_release(struct machine *machine, size_t count)
@@ -77,22 +88,17 @@ int machine_check_access(struct machine *machine, struct error *err)
 	int fd;
 
 	machine_adapt(machine, &event);
-	fd = open_disabled(&event);
+	fd = machine_open_disabled(&event);
 	if (fd == -EACCES) {
 		machine->user_only = true;
 		machine_adapt(machine, &event);
-		fd = open_disabled(&event);
+		fd = machine_open_disabled(&event);
 	}
 	if (fd < 0) {
 		machine->user_only = false;
 		return event_explain(&event, -fd, 0, 0, err);
 	}
-	for (size_t i = 0; i < ARRAY_SIZE(always_kept); i++) {
-		event.attr.type = always_kept[i].type;
-		event.attr.config = always_kept[i].config;
-		machine_adapt(machine, &event);
-		machine_keep(machine, &event);
-	}
+	machine_keep_usual(machine);
 	close(fd);
 	return 0;
 }

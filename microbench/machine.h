@@ -28,17 +28,20 @@ struct machine {
 int machine_open(struct machine *machine, const struct plan *plan, struct error *err);
 /* Finds out what may be counted. Fails, with the remedy, where perf_event cannot be used at all. */
 int machine_check_access(struct machine *machine, struct error *err);
-#define machine_probe machine_check_access
 void machine_close(struct machine *machine);
 
 /* Fits an event of our own choosing to the machine: its PMU, and user space only if it must be. */
 void machine_adapt(const struct machine *machine, struct event *event);
+/* For the calling thread. Returns a descriptor or -errno. */
+int machine_open_disabled(const struct event *event);
 
 /*
  * Holds a disabled twin of @event in this process. The kernel then stays set up for such events,
  * and a round's open is not the one that patches static keys or reserves the PMU.
  */
 void machine_keep(struct machine *machine, const struct event *event);
+/* Holds those that every case has beside it. machine_check_access() has done so. */
+void machine_keep_usual(struct machine *machine);
 /* Closes all but the first @count keepers. */
 void machine_release(struct machine *machine, size_t count);
 

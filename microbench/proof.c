@@ -11,6 +11,14 @@
 #define SLEEP_ATTEMPTS 20
 
 volatile uint64_t proof_words[PROOF_WORDS];
+const char proof_kernel_function[] = "hrtimer_nanosleep";
+const char proof_program[] = "/proc/self/exe";
+
+/* Alone in its page, which a uprobe replaces: code that shared it would then fault in a window. */
+__asm__(".pushsection .text.probed, \"ax\"; .balign 4096\n"
+	".globl proof_function; .type proof_function, %function\n"
+	"proof_function: nop; ret\n"
+	".balign 4096; .popsection");
 
 long proof_switches(void)
 {
@@ -48,6 +56,7 @@ int proof_work(struct error *err)
 	cpu_spin(TURNS);
 	for (size_t i = 0; i < PROOF_WORDS; i++)
 		proof_words[i] = i;
+	proof_function();
 	return 0;
 }
 
@@ -82,6 +91,12 @@ static uint64_t least_hardware(const struct perf_event_attr *attr)
 	}
 }
 
+bool proof_is_probe(const struct perf_event_attr *attr)
+{
+	return attr->config1 == (uintptr_t)proof_kernel_function ||
+	       attr->config1 == (uintptr_t)proof_program;
+}
+
 uint64_t proof_least(const struct perf_event_attr *attr)
 {
 	switch (attr->type) {
@@ -92,6 +107,6 @@ uint64_t proof_least(const struct perf_event_attr *attr)
 	case PERF_TYPE_BREAKPOINT:
 		return attr->bp_addr - (uintptr_t)proof_words < sizeof(proof_words);
 	default:
-		return 0;
+		return proof_is_probe(attr);
 	}
 }

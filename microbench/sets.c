@@ -3,9 +3,11 @@
 #include "common/benches.h"
 #include "common/events/generic.h"
 #include "common/events/open.h"
+#include "common/events/pmu.h"
 #include "common/text.h"
 #include "microbench/proof.h"
 
+#include <link.h>
 #include <linux/hw_breakpoint.h>
 #include <stdio.h>
 #include <string.h>
@@ -24,6 +26,48 @@ static void list_breakpoints(struct event_list *list)
 		/* Without a period, arm64 does not step over the access that it trapped. */
 		event->attr.sample_period = 1;
 	}
+}
+
+static int find_file_offset(struct dl_phdr_info *program, size_t size, void *address)
+{
+	__u64 *place = address;
+
+	for (size_t i = 0; i < program->dlpi_phnum; i++) {
+		const ElfW(Phdr) *segment = &program->dlpi_phdr[i];
+		uint64_t inside = *place - program->dlpi_addr - segment->p_vaddr;
+
+		if (segment->p_type == PT_LOAD && inside < segment->p_filesz) {
+			*place = segment->p_offset + inside;
+			break;
+		}
+	}
+	return 1;
+}
+
+/*
+ * These are not tried here, as other events are: a uprobe would leave the first process a private
+ * copy of its code, and so change what every later round inherits.
+ */
+static int list_probe(const struct machine *machine, const char *pmu, struct event_list *list,
+		      struct error *err)
+{
+	struct event event = { 0 };
+	bool kernel = !strcmp(pmu, "kprobe");
+
+	if (!pmu_type(NULL, pmu, &event.attr.type))
+		return error_skip(err,
+				  "this kernel has no %s events; it needs CONFIG_%cPROBE_EVENTS",
+				  pmu, kernel ? 'K' : 'U');
+	snprintf(event.name, sizeof(event.name), "%s:%s", pmu,
+		 kernel ? proof_kernel_function : "proof_function");
+	event.attr.config1 = (uintptr_t)(kernel ? proof_kernel_function : proof_program);
+	if (!kernel) {
+		event.attr.config2 = (uintptr_t)proof_function;
+		dl_iterate_phdr(find_file_offset, &event.attr.config2);
+	}
+	machine_adapt(machine, &event);
+	*ARRAY_PUSH(list->events, list->count) = event;
+	return 0;
 }
 
 static int list_built_in(const char *name, struct event_list *list, struct error *err)
@@ -50,13 +94,10 @@ static int keep_countable(const struct machine *machine, struct event_list *list
 
 	for (size_t i = 0; i < list->count; i++) {
 		struct event event = list->events[i];
-		struct perf_event_attr attr;
 		int fd;
 
 		machine_adapt(machine, &event);
-		attr = event.attr;
-		attr.disabled = 1;
-		fd = event_open(&attr, 0, -1, -1, 0);
+		fd = machine_open_disabled(&event);
 		if (fd >= 0) {
 			close(fd);
 			list->events[kept++] = event;
@@ -82,6 +123,8 @@ static int fill(const struct machine *machine, struct event_set *set)
 {
 	const char *spec = dict_get(&machine->plan->event_sets, set->name);
 
+	if (!spec && (!strcmp(set->name, "kprobe") || !strcmp(set->name, "uprobe")))
+		return list_probe(machine, set->name, &set->list, &set->absence);
 	if (!spec)
 		return list_built_in(set->name, &set->list, &set->absence) ||
 		       keep_countable(machine, &set->list, &set->absence);

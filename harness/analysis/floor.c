@@ -1,7 +1,7 @@
 #include "harness/analysis/floor.h"
 
 #include "common/benches.h"
-#include "harness/analysis/comparable.h"
+#include "harness/analysis/judge.h"
 
 #include <string.h>
 
@@ -13,13 +13,12 @@ struct floor floor_judge(const struct pool *old_pool, const struct pool *new_poo
 	const struct series *old = pool_find(old_pool, FLOOR_CASE);
 	const struct series *new = pool_find(new_pool, FLOOR_CASE);
 	struct floor floor = { 0 };
-	struct criteria criteria;
 
 	if (!series_measured(old) || !series_measured(new) ||
 	    !comparable_series(old_pool, old, new_pool, new, NULL))
 		return floor;
-	criteria = comparison_criteria(old, new, 0);
-	floor.change = verdict_judge(old->values, old->count, new->values, new->count, &criteria);
+	floor.change = judge_case(old, new, &(struct rules){ .threshold_pct = 0, .in_turns = true })
+			       .figure;
 	floor.moved = verdict_is_alarm(floor.change.verdict);
 	floor.unit = new->unit;
 	return floor;

@@ -203,6 +203,8 @@ static int multiplex_verify(struct trial *trial, struct error *err)
 	struct state *state = trial->state;
 	double share;
 
+	if (!state->page && (state->pinned.count || trial_has(trial, "error")))
+		trial_note_synthetic(trial);
 	if (!state->pinned.count)
 		return 0;
 	if (state->page && read_all(state, err))
@@ -247,7 +249,6 @@ static const struct bench multiplex_bench = {
 	.state_size = sizeof(struct state),
 	.meets_timers = true,
 	.list = multiplex_list,
-	.unit = case_unit,
 	.setup = multiplex_setup,
 	.sample = multiplex_sample,
 	.verify = multiplex_verify,

@@ -1,10 +1,17 @@
 /* Opening and closing all of a case's events. Each is the other's untimed half. */
 #include "microbench/fixture.h"
+#include "microbench/isolate.h"
+#include "microbench/proof.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
+
+/* The kernel takes its hooks out of the scheduler a second after the last close. */
+#define UNHOOKED_MS 1250
+/* For RCU to finish with the open. */
+#define OPENED_MS 40
 
 struct open_state {
 	struct fixture fixture;
@@ -13,16 +20,29 @@ struct open_state {
 	bool is_open;
 };
 
+static void list_alone(struct catalog *catalog, const char *variant)
+{
+	static const char *const sets[] = { "sw", "hw", "tracepoint", "kprobe", "uprobe" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(sets); i++)
+		catalog_add(catalog, SUITE_ALL, "%s/%s/1/group/%s", catalog->bench, sets[i],
+			    variant);
+}
+
 static void open_list(struct catalog *catalog)
 {
 	catalog_sweep(catalog, &(struct sweep){ SHAPES_OPENED });
 	catalog_sweep(catalog, &(struct sweep){ SHAPE_GROUP | SHAPE_PINNED, "cold" });
 	background_list(catalog);
+	background_list_crowds(catalog, "breakpoint", "group", "tasks");
+	list_alone(catalog, "first");
 }
 
 static void close_list(struct catalog *catalog)
 {
 	catalog_sweep(catalog, &(struct sweep){ SHAPES_OPENED });
+	background_list_crowds(catalog, "breakpoint", "group", "tasks");
+	list_alone(catalog, "last");
 }
 
 /*
@@ -75,6 +95,11 @@ static int open_setup(struct trial *trial, struct error *err)
 	if (fixture_plan(trial, err) || background_populate(&state->fixture.background, trial, err))
 		return -1;
 	lay_out_calls(state);
+	/* The kernel counts its own write to a probed page as the task's fault. */
+	trial->may_fault = proof_is_probe(&trial->set->list.events[0].attr);
+	/* Each takes up to a second. */
+	if (trial->alone && trial->timer.kind != CLOCK_KIND_INSNS)
+		trial->fixed_samples = 1;
 	return 0;
 }
 
@@ -84,6 +109,8 @@ static int open_sample(struct trial *trial, double *value, struct error *err)
 
 	if (state->is_open && counters_do(state->closes, err))
 		return -1;
+	if (trial->alone)
+		isolate_sleep(UNHOOKED_MS);
 	*value = window_calls(&trial->timer, state->opens.calls, state->opens.count);
 	return check_opens(state, err);
 }
@@ -95,6 +122,8 @@ static int close_sample(struct trial *trial, double *value, struct error *err)
 	if (open_untimed(state, err))
 		return -1;
 	state->is_open = false;
+	if (trial->alone)
+		isolate_sleep(OPENED_MS);
 	return fixture_time(trial, state->closes, value, err);
 }
 
@@ -121,11 +150,18 @@ static void open_teardown(struct trial *trial)
 	fixture_teardown(trial);
 }
 
+static const struct bench_variant open_variants[] = {
+	{ "first",
+	  "No event has been open for over a second, so the kernel has to set itself up." },
+	{ 0 },
+};
+
 static const struct bench_info open_info = {
 	.name = "open",
 	.about = "A perf_event_open of each event.",
 	.rank = 60,
 	.calls = { .per_event = 1 },
+	.variants = open_variants,
 };
 
 static const struct bench open_bench = {
@@ -141,11 +177,17 @@ static const struct bench open_bench = {
 };
 BENCH(open_bench, open_info);
 
+static const struct bench_variant close_variants[] = {
+	{ "last", "They are the last of their kind, so the kernel undoes its set-up." },
+	{ 0 },
+};
+
 static const struct bench_info close_info = {
 	.name = "close",
 	.about = "A close() of each event, members first.",
 	.rank = 70,
 	.calls = { .per_event = 1 },
+	.variants = close_variants,
 };
 
 static const struct bench close_bench = {

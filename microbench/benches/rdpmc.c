@@ -43,12 +43,23 @@ ALWAYS_INLINE void read_all_bare(struct mapped *events, size_t count)
 		events[i].reading.count = cpu_read_counter(events[i].counter);
 }
 
-static int unreadable(const struct rdpmc_state *state, struct error *err)
+static void unmap_all(struct rdpmc_state *state)
 {
+	while (state->count)
+		userpage_unmap(state->events[--state->count].page);
+}
+
+static int unreadable(struct trial *trial, struct error *err)
+{
+	struct rdpmc_state *state = trial->state;
 	size_t i = 0;
 
 	while (i + 1 < state->count && state->events[i].page->index)
 		i++;
+	/* An event that has no counter looks just like one that may not be read. */
+	unmap_all(state);
+	if (fixture_check_cold(trial, err))
+		return -1;
 	return userpage_unreadable(state->fixture.counters.items[i].event.attr.type, err);
 }
 
@@ -73,7 +84,7 @@ static int rdpmc_setup(struct trial *trial, struct error *err)
 	if (trial->cold)
 		return 0;
 	if (!read_all(state->events, state->count))
-		return unreadable(state, err);
+		return unreadable(trial, err);
 	for (size_t i = 0; i < state->count; i++)
 		state->events[i].counter = state->events[i].page->index - 1;
 	return 0;
@@ -90,12 +101,13 @@ static int rdpmc_sample(struct trial *trial, double *value, struct error *err)
 		*value = WINDOW(&trial->timer, read_all_bare(events, count));
 	else
 		*value = WINDOW(&trial->timer, readable = read_all(events, count));
-	return readable ? 0 : unreadable(state, err);
+	return readable ? 0 : unreadable(trial, err);
 }
 
 /* Counts only rise, so read() must land between a user-space read before it and one after. */
-static int check_against_read(struct rdpmc_state *state, size_t index, struct error *err)
+static int check_against_read(struct trial *trial, size_t index, struct error *err)
 {
+	struct rdpmc_state *state = trial->state;
 	const struct counters *counters = &state->fixture.counters;
 	const struct counter *counter = &counters->items[index];
 	const struct perf_event_mmap_page *page = state->events[index].page;
@@ -103,23 +115,17 @@ static int check_against_read(struct rdpmc_state *state, size_t index, struct er
 	struct reading after;
 
 	if (!userpage_read(page, cpu_read_counter, &before))
-		return unreadable(state, err);
+		return unreadable(trial, err);
 	if (counters_do(counters->read, err))
 		return -1;
 	if (!userpage_read(page, cpu_read_counter, &after))
-		return unreadable(state, err);
+		return unreadable(trial, err);
 	if (before.count > *counter->value || *counter->value > after.count)
 		return error_set(err,
 				 "%s: read() gave %" PRIu64 " between user-space reads of %" PRIu64
 				 " and %" PRIu64,
 				 counter->event.name, *counter->value, before.count, after.count);
 	return 0;
-}
-
-static void unmap_all(struct rdpmc_state *state)
-{
-	while (state->count)
-		userpage_unmap(state->events[--state->count].page);
 }
 
 static int rdpmc_verify(struct trial *trial, struct error *err)
@@ -129,7 +135,7 @@ static int rdpmc_verify(struct trial *trial, struct error *err)
 	if (proof_work(err))
 		return -1;
 	for (size_t i = 0; i < state->count; i++) {
-		if (check_against_read(state, i, err))
+		if (check_against_read(trial, i, err))
 			return -1;
 	}
 	trial_note(trial, "agrees with read()");

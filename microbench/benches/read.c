@@ -1,5 +1,6 @@
 /* read() of events that have been started and stopped, or that are still running. */
 #include "microbench/fixture.h"
+#include "microbench/proof.h"
 
 static void read_list(struct catalog *catalog)
 {
@@ -9,7 +10,8 @@ static void read_list(struct catalog *catalog)
 	catalog_sweep(catalog,
 		      &(struct sweep){ SHAPE_GROUP | SHAPE_SOLO, "running", .reads = true });
 	catalog_sweep(catalog, &(struct sweep){ SHAPE_GROUP | SHAPE_PINNED, "cold" });
-	background_list(catalog);
+	catalog_ladder(catalog, "running-times", false);
+	background_list_opened(catalog);
 }
 
 static int read_setup(struct trial *trial, struct error *err)
@@ -27,6 +29,22 @@ static int read_setup(struct trial *trial, struct error *err)
 static int read_sample(struct trial *trial, double *value, struct error *err)
 {
 	return fixture_time(trial, fixture_counters(trial)->read, value, err);
+}
+
+/* Events that were running are still gaining time. It is the third word of any read with times. */
+static int read_verify(struct trial *trial, struct error *err)
+{
+	const struct counters *counters = fixture_counters(trial);
+
+	if (trial_has(trial, "running") && trial_has(trial, "times")) {
+		uint64_t running_ns = counters->buffer[2];
+
+		if (proof_work(err) || counters_do(counters->read, err))
+			return -1;
+		if (counters->buffer[2] <= running_ns)
+			return error_set(err, "the events' running time stood still");
+	}
+	return fixture_verify(trial, err);
 }
 
 static const struct bench_variant read_variants[] = {
@@ -49,7 +67,7 @@ static const struct bench read_bench = {
 	.list = read_list,
 	.setup = read_setup,
 	.sample = read_sample,
-	.verify = fixture_verify,
+	.verify = read_verify,
 	.teardown = fixture_teardown,
 };
 BENCH(read_bench, read_info);

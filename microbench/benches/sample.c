@@ -1,4 +1,4 @@
-/* What sampling costs. A variant is PACE[-callchain][-MEASURE]; see docs/sampling.md. */
+/* What sampling costs. A variant is PACE[-CONTENT][-MEASURE]; see docs/sampling.md. */
 #include "microbench/sampling/source.h"
 
 #include <fcntl.h>
@@ -220,12 +220,28 @@ static void list_set(struct catalog *catalog, const char *set, const char *pace_
 	strvec_free(&paces);
 }
 
+static void list_contents(struct catalog *catalog, const char *set)
+{
+	/* The kernel's limit is 127 by default, with its own frames. */
+	static const char *const contents[] = { "stack",
+						"stack-slowdown",
+						"callchain-depth4",
+						"callchain-depth16",
+						"callchain-depth64",
+						"callchain-depth120" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(contents); i++)
+		catalog_add(catalog, SUITE_ALL, "sample/%s/1/solo/4khz-%s", set, contents[i]);
+}
+
 static void sample_list(struct catalog *catalog)
 {
 	/* At lower rates, Linux 6.1 overshoots a page fault's period by far, and stays there. */
 	list_set(catalog, "sw", "period16 period256 10khz");
 	list_set(catalog, "clock", "period200000 period1000000 1khz 4khz 10khz");
 	list_set(catalog, "hw", "period200000 period1000000 1khz 4khz 10khz");
+	list_contents(catalog, "clock");
+	list_contents(catalog, "hw");
 	catalog_add(catalog, SUITE_ALL, "sample/sw/1/solo/period1-drain");
 	catalog_add(catalog, SUITE_ALL, "sample/sw/1/solo/period1-callchain-drain");
 }
@@ -268,6 +284,8 @@ static const struct bench_variant sample_variants[] = {
 	{ "periodN", "The event has a fixed period." },
 	{ "Nkhz", "The event is in frequency mode." },
 	{ "callchain", "Each sample has a call chain." },
+	{ "depthN", "The chain has that many user frames." },
+	{ "stack", "Each sample copies the user's registers and 8 KiB of stack." },
 	{ "slowdown", "The figure is the time of a sampled workload, as a share of its time alone.",
 	  "time_pct" },
 	{ "drain", "The figure is for reading 256 records from the ring." },
@@ -289,7 +307,6 @@ static const struct bench sample_bench = {
 	.state_size = sizeof(struct state),
 	.meets_timers = true,
 	.list = sample_list,
-	.unit = case_unit,
 	.setup = sample_setup,
 	.sample = sample_sample,
 	.verify = sample_verify,

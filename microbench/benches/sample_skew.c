@@ -98,7 +98,6 @@ static const struct bench skew_bench = {
 	.state_size = sizeof(struct source),
 	.meets_timers = true,
 	.list = skew_list,
-	.unit = case_unit,
 	.setup = skew_setup,
 	.sample = skew_sample,
 	.verify = skew_verify,

@@ -1,8 +1,10 @@
 /*
  * A byte sent to another task on the same CPU and back: two context switches, with n running
  * events in each task. With "inherit" the second task's events are clones of the first's, which
- * lets the kernel swap the two contexts instead of scheduling them.
+ * lets the kernel swap the two contexts instead of scheduling them. With "cpuwide" the events
+ * are the CPU's, and with "cgroup" each task is in a cgroup of its own that has n of them.
  */
+#include "microbench/cgroup.h"
 #include "microbench/fixture.h"
 #include "microbench/proof.h"
 
@@ -11,6 +13,8 @@
 struct switch_state {
 	struct fixture own;
 	struct fixture other; /* its background holds the other task */
+	struct cgroup own_cgroup;
+	struct cgroup other_cgroup;
 	char byte;
 	struct call trip[2];
 	long trips;
@@ -21,15 +25,24 @@ static void switch_list(struct catalog *catalog)
 {
 	catalog_ladder(catalog, NULL, true);
 	catalog_ladder(catalog, "inherit", false);
+	catalog_ladder(catalog, "cpuwide", false);
+	catalog_ladder(catalog, "cgroup", false);
 }
 
 static int equip_other(struct trial *trial, pid_t pid, struct error *err)
 {
 	struct switch_state *state = trial->state;
 	struct counters *counters = &state->other.counters;
+	struct counters_options options = { .pid = pid, .cpu = trial->machine->cpu };
 
-	if (counters_plan(counters, trial->set, trial->id.n, trial->id.shape,
-			  &(struct counters_options){ .pid = pid }, err) ||
+	if (trial_has(trial, "cgroup")) {
+		if (cgroup_create(&state->other_cgroup, "b", err) ||
+		    cgroup_join(&state->other_cgroup, pid, err))
+			return -1;
+		options.pid = state->other_cgroup.fd;
+		options.flags = PERF_FLAG_PID_CGROUP;
+	}
+	if (counters_plan(counters, trial->set, trial->id.n, trial->id.shape, &options, err) ||
 	    counters_open(counters, err))
 		return -1;
 	return counters_do(counters->enable, err);
@@ -43,11 +56,14 @@ static int switch_setup(struct trial *trial, struct error *err)
 	const struct partner *other;
 
 	state->own.options.inherit = inherit;
+	if (trial_has(trial, "cgroup") && (cgroup_create(&state->own_cgroup, "a", err) ||
+					   cgroup_join(&state->own_cgroup, 0, err)))
+		return -1;
 	if (fixture_setup(trial, err) || counters_do(state->own.counters.enable, err) ||
 	    background_add_child(background, trial, err))
 		return -1;
 	other = &background->partners[0];
-	if (!inherit && equip_other(trial, other->pid, err))
+	if (!inherit && !trial_has(trial, "cpuwide") && equip_other(trial, other->pid, err))
 		return -1;
 	state->byte = PARTNER_ECHO;
 	state->trip[0] = (struct call){ SYS_write,
@@ -90,10 +106,13 @@ static void switch_teardown(struct trial *trial)
 
 	fixture_close(&state->other);
 	fixture_teardown(trial);
+	cgroup_remove(&state->other_cgroup);
+	cgroup_remove(&state->own_cgroup);
 }
 
 static const struct bench_variant switch_variants[] = {
 	{ "inherit", "The second task inherited its events, so the kernel can swap the contexts." },
+	{ "cgroup", "Each task is in a cgroup of its own." },
 	{ 0 },
 };
 

@@ -5,7 +5,7 @@ static void toggle_list(struct catalog *catalog)
 {
 	catalog_sweep(catalog, &(struct sweep){ SHAPES_ALL });
 	catalog_sweep(catalog, &(struct sweep){ SHAPE_GROUP | SHAPE_PINNED, "cold" });
-	background_list(catalog);
+	background_list_opened(catalog);
 }
 
 static int enable_sample(struct trial *trial, double *value, struct error *err)

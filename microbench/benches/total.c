@@ -41,7 +41,6 @@ static const struct bench total_bench = {
 	.state_size = sizeof(struct fixture),
 	.reads = true,
 	.list = total_list,
-	.unit = case_unit,
 	.setup = total_setup,
 	.sample = total_sample,
 	.verify = fixture_verify,

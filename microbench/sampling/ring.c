@@ -56,11 +56,37 @@ uint64_t ring_chain_entry(const struct ring *ring, const struct ring_sample *sam
 	return entry;
 }
 
+static bool skip_words(uint64_t *position, uint64_t end, uint64_t count)
+{
+	if (count > (end - *position) / WORD_BYTES)
+		return false;
+	*position += count * WORD_BYTES;
+	return true;
+}
+
+/* A sample of a task without user state has neither registers nor a stack. */
+static bool take_user_state(const struct ring *ring, uint64_t *position, uint64_t end,
+			    uint64_t *copied_bytes)
+{
+	uint64_t abi = 0;
+	uint64_t bytes = 0;
+
+	if (ring->sample_type & PERF_SAMPLE_REGS_USER && !take_word(ring, position, end, &abi))
+		return false;
+	if (abi && !skip_words(position, end, (uint64_t)__builtin_popcountll(ring->user_registers)))
+		return false;
+	if (ring->sample_type & PERF_SAMPLE_STACK_USER && !take_word(ring, position, end, &bytes))
+		return false;
+	return !bytes || (skip_words(position, end, bytes / WORD_BYTES) &&
+			  take_word(ring, position, end, copied_bytes));
+}
+
 static bool add_sample(const struct ring *ring, uint64_t position, uint64_t end,
 		       struct tally *tally)
 {
 	struct ring_sample sample = { 0 };
 	uint64_t ids = 0;
+	uint64_t stack_bytes = 0;
 	uint64_t time;
 	const struct {
 		uint64_t type;
@@ -78,13 +104,15 @@ static bool add_sample(const struct ring *ring, uint64_t position, uint64_t end,
 		    !take_word(ring, &position, end, fields[i].word))
 			return false;
 	}
-	if (sample.depth != (end - position) / WORD_BYTES)
+	sample.chain_position = position;
+	if (!skip_words(&position, end, sample.depth) ||
+	    !take_user_state(ring, &position, end, &stack_bytes) || position != end)
 		return false;
 	tally->samples++;
 	tally->weight += sample.period;
 	tally->deepest = MAX(tally->deepest, sample.depth);
+	tally->most_stack_bytes = MAX(tally->most_stack_bytes, stack_bytes);
 	sample.pid = (uint32_t)ids;
-	sample.chain_position = position;
 	if (ring->on_sample)
 		ring->on_sample(ring, &sample);
 	return true;

@@ -16,6 +16,13 @@
 #define MARGIN_SHARE 0.1
 #define MARGIN_SAMPLES 2
 
+/* All general registers, as perf asks for. x86-64 refuses DS, ES, FS and GS. */
+#ifdef __x86_64__
+#define USER_REGISTERS 0xff0fffULL
+#else
+#define USER_REGISTERS 0x1ffffffffULL
+#endif
+
 static int set_pace(struct perf_event_attr *attr, const char *variant, struct error *err)
 {
 	const char *period = text_after(variant, "period");
@@ -48,6 +55,14 @@ int source_open(struct source *source, const struct trial *trial, struct error *
 	attr->sample_type = PERF_SAMPLE_IP | PERF_SAMPLE_TID | PERF_SAMPLE_TIME;
 	if (trial_has(trial, "callchain"))
 		attr->sample_type |= PERF_SAMPLE_CALLCHAIN;
+	if (case_has(&trial->id, "depthN", &source->work.frames) &&
+	    source->work.frames > WORK_FRAMES_MAX)
+		return error_set(err, "a call chain has at most %d frames", WORK_FRAMES_MAX);
+	if (trial_has(trial, "stack")) {
+		attr->sample_type |= PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+		attr->sample_regs_user = USER_REGISTERS;
+		attr->sample_stack_user = WORK_STACK_BYTES;
+	}
 	/* Recent kernels refuse an ordinary user the kernel's part of a chain, even an empty one.
 	 */
 	attr->exclude_callchain_kernel = attr->exclude_kernel;
@@ -68,7 +83,10 @@ int source_open(struct source *source, const struct trial *trial, struct error *
 
 int source_map(struct source *source, struct error *err)
 {
-	return ring_map(&source->ring, source->fd, source->event.attr.sample_type, err);
+	if (ring_map(&source->ring, source->fd, source->event.attr.sample_type, err))
+		return -1;
+	source->ring.user_registers = source->event.attr.sample_regs_user;
+	return 0;
 }
 
 int source_ioctl(const struct source *source, unsigned long request, unsigned long argument,
@@ -127,13 +145,20 @@ static int check_samples(const struct source *source, struct trial *trial, uint6
 	uint64_t expected = count / attr->sample_period;
 	double excess = (double)(tally->samples + lost) - (double)expected;
 	double margin = MARGIN_SAMPLES + MARGIN_SHARE * (double)expected;
+	unsigned int frames = source->work.frames ?: WORK_FRAMES;
 	/* A timer that fires late skips the periods that it missed. */
 	bool may_skip = tally->throttled || is_software(source, PERF_COUNT_SW_CPU_CLOCK);
 
 	if (!tally->samples)
 		return error_set(err, "%s gave no sample", source->event.name);
-	if (attr->sample_type & PERF_SAMPLE_CALLCHAIN && tally->deepest < WORK_FRAMES)
-		return error_set(err, "no call chain had the workload's %d frames", WORK_FRAMES);
+	if (attr->sample_type & PERF_SAMPLE_CALLCHAIN && tally->deepest < frames)
+		return error_set(
+			err,
+			"no call chain had the workload's %u frames; is kernel.perf_event_max_stack lower?",
+			frames);
+	if (tally->most_stack_bytes < attr->sample_stack_user)
+		return error_set(err, "no sample copied %u bytes of the stack",
+				 attr->sample_stack_user);
 	if (attr->freq)
 		return 0;
 	trial_note(trial, "%" PRIu64 " expected", expected);
@@ -158,6 +183,8 @@ int source_verify(struct source *source, struct trial *trial, struct error *err)
 	trial_note(trial, "%" PRIu64 " samples at %.0f Hz; %" PRIu64 " lost; %" PRIu64 " throttled",
 		   tally->samples, (double)tally->samples * 1e9 / (double)reading.running_ns, lost,
 		   tally->throttled);
+	if (source->event.attr.type != PERF_TYPE_SOFTWARE)
+		trial_note_synthetic(trial);
 	return check_samples(source, trial, reading.count, lost, err);
 }
 

@@ -3,6 +3,7 @@
 #include "microbench/chain.h"
 #include "microbench/mark.h"
 
+#include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -19,24 +20,21 @@ struct frame {
 	const void *return_address;
 };
 
-#define FRAME(i)                                         \
-	{                                                \
-		&frames[(i) + 1], (const void *)work_run \
+/* Each is called from the next. A chain is as many of the last ones as it needs. */
+static _Alignas(4096) struct frame frames[WORK_FRAMES_MAX];
+
+static const struct frame *chain_of(const struct work *work)
+{
+	if (!frames[0].caller) {
+		for (size_t i = 0; i < WORK_FRAMES_MAX; i++)
+			frames[i] = (struct frame){ i + 1 < WORK_FRAMES_MAX ? &frames[i + 1] : NULL,
+						    (const void *)work_run };
 	}
-#define FOUR_FRAMES(i) FRAME(i), FRAME((i) + 1), FRAME((i) + 2), FRAME((i) + 3)
+	return &frames[WORK_FRAMES_MAX - (work->frames ?: WORK_FRAMES)];
+}
 
-static const struct frame frames[WORK_FRAMES] __attribute__((aligned(256))) = {
-	FOUR_FRAMES(0),
-	FOUR_FRAMES(4),
-	FOUR_FRAMES(8),
-	FRAME(12),
-	FRAME(13),
-	FRAME(14),
-	{ NULL, (const void *)work_run },
-};
-
-/* Reads @address and loops, with the frame pointer on the chain above. */
-ALWAYS_INLINE void step_at(const void *address, uint64_t turns)
+/* Reads @address and loops, with the frame pointer on @chain. */
+ALWAYS_INLINE void step_at(const void *address, uint64_t turns, const struct frame *chain)
 {
 	uint64_t sum;
 
@@ -44,13 +42,13 @@ ALWAYS_INLINE void step_at(const void *address, uint64_t turns)
 	__asm__ volatile("mov %%rbp, %%rdx; mov %[frames], %%rbp\n"
 			 "movzbq (%[address]), %[sum]\n" CHAIN_LOOP "mov %%rdx, %%rbp"
 			 : [turns] "+c"(turns), [sum] "=&a"(sum)
-			 : [address] "S"(address), [frames] "D"(frames)
+			 : [address] "S"(address), [frames] "D"(chain)
 			 : "rdx", "cc", "memory");
 #else
 	__asm__ volatile("mov x9, x29; mov x29, %[frames]\n"
 			 "ldrb %w[sum], [%[address]]\n" CHAIN_LOOP "mov x29, x9"
 			 : [turns] "+&r"(turns), [sum] "=&r"(sum)
-			 : [address] "r"(address), [frames] "r"(frames)
+			 : [address] "r"(address), [frames] "r"(chain)
 			 : "x9", "cc", "memory");
 #endif
 }
@@ -63,7 +61,8 @@ int work_use_faults(struct work *work, struct error *err)
 
 	if (pages == MAP_FAILED)
 		return error_errno(err, "cannot map the workload's pages");
-	*work = (struct work){ pages, page_bytes };
+	work->pages = pages;
+	work->page_bytes = page_bytes;
 	return 0;
 }
 
@@ -92,11 +91,14 @@ static uint64_t step_turns(const struct work *work)
 
 void work_step(struct work *work)
 {
-	step_at(next_address(work), step_turns(work));
+	step_at(next_address(work), step_turns(work), chain_of(work));
 }
 
 double work_run(struct work *work, struct timer *timer, size_t steps)
 {
+	char stack[WORK_STACK_BYTES];
+
+	explicit_bzero(stack, sizeof(stack));
 	return WINDOW(timer, while (steps--) work_step(work));
 }
 
@@ -105,8 +107,9 @@ static double watch_step(struct work *work, struct timer *timer, watched_word *w
 {
 	const void *address = next_address(work);
 	uint64_t turns = step_turns(work);
+	const struct frame *chain = chain_of(work);
 	uint32_t before, after;
-	double time = WINDOW(timer, before = *word; step_at(address, turns); after = *word);
+	double time = WINDOW(timer, before = *word; step_at(address, turns, chain); after = *word);
 
 	*changed = before != after;
 	return time;
@@ -144,8 +147,10 @@ static bool look_for_change(struct work *work, struct timer *timer, watched_word
 int work_until_change(struct work *work, struct timer *timer, watched_word *word, double *extra,
 		      struct error *err)
 {
+	char stack[WORK_STACK_BYTES];
 	double deadline = 0;
 
+	explicit_bzero(stack, sizeof(stack));
 	while (!look_for_change(work, timer, word, extra)) {
 		if (deadline == 0)
 			deadline = work_cpu_seconds() + PATIENCE_CPU_SECONDS;

@@ -6,12 +6,16 @@
 
 /* A call chain from inside a step has this many user frames, whatever the compiler did. */
 #define WORK_FRAMES 16
+#define WORK_FRAMES_MAX 128
+/* Above a timed step lies at least this much stack that is in memory: perf's default dump. */
+#define WORK_STACK_BYTES 8192
 
 /* Starts zeroed, and a step is then a short loop. */
 struct work {
 	char *pages; /* if set, a step is one page fault instead */
 	size_t page_bytes;
 	size_t next_page;
+	unsigned int frames; /* 0: WORK_FRAMES */
 };
 
 int work_use_faults(struct work *work, struct error *err);

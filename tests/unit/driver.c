@@ -28,7 +28,7 @@ static int faulty_setup(struct trial *trial, struct error *err)
 	if (trial_has(trial, "closed"))
 		close(counters->items[0].fd);
 	if (trial_has(trial, "moved"))
-		return affinity_bind(affinity_other(trial->machine->cpu), err);
+		return affinity_bind(affinity_other(NULL, trial->machine->cpu), err);
 	if (trial_has(trial, "killed"))
 		raise(SIGKILL);
 	return 0;
@@ -114,7 +114,7 @@ static void a_call_that_fails_fails_the_case(void **state)
 
 static void leaving_the_cpu_fails_the_case(void **state)
 {
-	if (affinity_other(driver.machine.cpu) < 0) {
+	if (affinity_other(NULL, driver.machine.cpu) < 0) {
 		print_message("skip: only one CPU is allowed\n");
 		skip();
 	}
