@@ -1,54 +1,10 @@
+#include "common/events/core_pmu.h"
 #include "common/events/generic.h"
 #include "common/events/open.h"
-#include "harness/doctor/doctor.h"
 #include "harness/events/vendor.h"
-#include "harness/util/file.h"
-#include "tests/lib/unit.h"
-
-#include <stdio.h>
-
-#define DEVICES "fake/sys/bus/event_source/devices/"
-#define CPUS "fake/sys/devices/system/cpu/"
-#define SYSCTL "fake/proc/sys/kernel/"
-#define NO_CAPS "0000000000000000"
-#define PERFMON "0000004000000000"
-#define SYS_ADMIN "0000000000200000"
+#include "tests/lib/fake_machine.h"
 
 static struct error err;
-
-static void put(const char *path, const char *text)
-{
-	char *dir = path_parent(path);
-
-	assert_ok(dir_make(dir, &err), err);
-	assert_ok(file_write(path, text, strlen(text), &err), err);
-	free(dir);
-}
-
-static int clear_machine(void **state)
-{
-	dir_remove("fake");
-	return 0;
-}
-
-static void put_user(const char *level, const char *capabilities)
-{
-	char *status = xasprintf("Name:\tx\nCapEff:\t%s\nSeccomp:\t0\n", capabilities);
-
-	put(SYSCTL "perf_event_paranoid", level);
-	put("fake/proc/self/status", status);
-	free(status);
-}
-
-static void put_hybrid(void)
-{
-	put(DEVICES "cpu_core/type", "4\n");
-	put(DEVICES "cpu_core/cpus", "0-3,6\n");
-	put(DEVICES "cpu_atom/type", "10\n");
-	put(DEVICES "cpu_atom/cpus", "4-5\n");
-	put(DEVICES "uncore_imc/type", "20\n");
-	put(DEVICES "uncore_imc/cpumask", "0\n");
-}
 
 static const char *explained(const char *spec, int errnum, pid_t pid, size_t position)
 {
@@ -115,6 +71,46 @@ static void generic_events_are_aimed_at_the_cpus_own_pmu(void **state)
 	assert_int_equal(software.config, 2);
 }
 
+static struct perf_event_attr aimed(const struct core_pmu *pmu, uint32_t type, uint64_t config)
+{
+	struct perf_event_attr attr = { .type = type, .config = config };
+
+	core_pmu_aim(pmu, &attr);
+	return attr;
+}
+
+static void an_older_arm64_kernel_gets_the_pmus_own_codes(void **state)
+{
+	struct core_pmu big;
+
+	put(DEVICES "armv8_cortex_a53/type", "8\n");
+	put(DEVICES "armv8_cortex_a53/cpus", "0-3\n");
+	put(DEVICES "armv8_cortex_a72/type", "9\n");
+	put(DEVICES "armv8_cortex_a72/cpus", "4-5\n");
+	put(DEVICES "armv8_cortex_a72/events/cpu_cycles", "event=0x0011\n");
+	big = core_pmu_find("fake/sys", event_hybrid_pmu("fake/sys", 4));
+	assert_int_equal(aimed(&big, PERF_TYPE_HARDWARE, 0).config, 0x900000000);
+	assert_int_equal(aimed(&big, PERF_TYPE_RAW, 0x11).type, 9);
+	big.needs_own_codes = true;
+	assert_int_equal(aimed(&big, PERF_TYPE_HARDWARE, 0).type, 9);
+	assert_int_equal(aimed(&big, PERF_TYPE_HARDWARE, 0).config, 0x11);
+	assert_int_equal(aimed(&big, PERF_TYPE_HARDWARE, 0x900000000).config, 0x11);
+	assert_int_equal(aimed(&big, PERF_TYPE_HARDWARE, 0x800000000).config, 0x800000000);
+	assert_false(aimed(&big, PERF_TYPE_HARDWARE, 0).exclude_guest);
+}
+
+static void apples_pmu_is_told_to_leave_guests_out(void **state)
+{
+	struct core_pmu pmu;
+
+	put(DEVICES "apple_firestorm_pmu/type", "7\n");
+	put(DEVICES "apple_firestorm_pmu/cpus", "4-7\n");
+	pmu = core_pmu_find("fake/sys", 7);
+	assert_true(aimed(&pmu, PERF_TYPE_HARDWARE, 0).exclude_guest);
+	assert_true(aimed(&pmu, 7, 2).exclude_guest);
+	assert_false(aimed(&pmu, PERF_TYPE_SOFTWARE, 2).exclude_guest);
+}
+
 static void assert_same_events(const struct event_list *a, const struct event_list *b)
 {
 	assert_int_equal(a->count, b->count);
@@ -175,65 +171,6 @@ static void resolving_leaves_pmus_and_tracepoints_to_the_measured_machine(void *
 	strbuf_free(&text);
 }
 
-static const char *diagnosis(void)
-{
-	static char text[8192];
-	struct findings findings = { 0 };
-	struct strbuf out = { 0 };
-
-	doctor_check_access("fake", &findings);
-	doctor_check_noise("fake", &findings);
-	findings_format(&findings, "title", &out);
-	snprintf(text, sizeof(text), "%s", out.data);
-	strbuf_free(&out);
-	findings_free(&findings);
-	return text;
-}
-
-static void doctor_gives_a_fix_for_each_fault_of_a_laptop(void **state)
-{
-	put_user("2\n", NO_CAPS);
-	put_hybrid();
-	put(DEVICES "cpu_atom/rdpmc", "0\n");
-	put(SYSCTL "nmi_watchdog", "1\n");
-	put(CPUS "cpufreq/policy0/scaling_governor", "performance\n");
-	put(CPUS "cpufreq/policy1/scaling_governor", "powersave\n");
-	put(CPUS "intel_pstate/no_turbo", "0\n");
-	put(CPUS "smt/active", "1\n");
-	put("fake/sys/devices/system/clocksource/clocksource0/current_clocksource", "hpet\n");
-	put("fake/proc/cpuinfo", "flags : fpu hypervisor\n");
-	assert_contains(diagnosis(),
-			"note  paranoid level   2: the built-in event sets count user");
-	assert_contains(diagnosis(), "cpu_atom on CPUs 4-5, cpu_core on CPUs 0-3,6; hybrid");
-	assert_contains(diagnosis(),
-			"echo 1 | sudo tee /sys/bus/event_source/devices/cpu_atom/rdpmc");
-	assert_contains(diagnosis(), "sudo sysctl kernel.nmi_watchdog=0");
-	assert_contains(diagnosis(), "note  governor         powersave");
-	assert_contains(diagnosis(),
-			"echo 1 | sudo tee /sys/devices/system/cpu/intel_pstate/no_turbo");
-	assert_contains(diagnosis(), "note  SMT");
-	assert_contains(diagnosis(), "note  clocksource      hpet");
-	assert_contains(diagnosis(), "note  hypervisor");
-	put_user("3\n", PERFMON);
-	assert_contains(diagnosis(), "no    paranoid level   3: no events without CAP_SYS_ADMIN");
-}
-
-static void doctor_has_nothing_to_fix_on_a_tuned_arm_server(void **state)
-{
-	put_user("2\n", PERFMON);
-	put(DEVICES "armv8_pmuv3_0/cpus", "0-63\n");
-	put(CPUS "cpufreq/policy0/scaling_governor", "performance\n");
-	put(CPUS "cpufreq/boost", "0\n");
-	put(CPUS "isolated", "8-9\n");
-	put("fake/sys/devices/system/clocksource/clocksource0/current_clocksource",
-	    "arch_sys_counter\n");
-	put(SYSCTL "perf_user_access", "0\n");
-	assert_contains(diagnosis(), "sudo sysctl kernel.perf_user_access=1");
-	put(SYSCTL "perf_user_access", "1\n");
-	assert_null(strstr(diagnosis(), "fix:"));
-	assert_null(strstr(diagnosis(), "\n  no"));
-}
-
 #define TEST(name) cmocka_unit_test_setup(name, clear_machine)
 
 int main(void)
@@ -242,11 +179,11 @@ int main(void)
 		TEST(each_paranoid_level_gets_the_least_remedy),
 		TEST(other_failures_name_their_cause),
 		TEST(generic_events_are_aimed_at_the_cpus_own_pmu),
+		TEST(an_older_arm64_kernel_gets_the_pmus_own_codes),
+		TEST(apples_pmu_is_told_to_leave_guests_out),
 		TEST(listed_names_parse_to_themselves_in_config_order),
 		TEST(a_resolved_spec_gives_the_same_events_without_libpfm4),
 		TEST(resolving_leaves_pmus_and_tracepoints_to_the_measured_machine),
-		TEST(doctor_gives_a_fix_for_each_fault_of_a_laptop),
-		TEST(doctor_has_nothing_to_fix_on_a_tuned_arm_server),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
