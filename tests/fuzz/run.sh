@@ -51,9 +51,9 @@ seed_weaver() {
 }
 
 # shellcheck disable=SC2016 # the dollars are gdb's
-seed_packet() {
-	printf '+$OK#9a+$T05#b9' >framed
-	printf '0123456789abcdef}]0* ' >payload
+seed_profiles() {
+	printf '%s\n' 'perfcost-profiles 1 x86_64' 'function f' 'source f.c' 'at 10 0' 'line 0 7' \
+		'bytes 90 0f31' 'case syscall' 'node 0 0 1 2 1' 'node 1 0 1 -1' 'ran 0 2 1' end >text
 }
 
 # put FILE OFFSET BYTES
@@ -66,6 +66,10 @@ seed_image() {
 	local note='\x04\0\0\0\x14\0\0\0\x03\0\0\0GNU\0abcdefghijklmnopqrst'
 
 	printf '!<arch>\ndebian-binary' >deb
+	put unified 0 MZ
+	put unified 0x3c '\x40\0\0\0PE\0\0\0\0\x01'
+	put unified 0x58 '.linux\0\0\x02\0\0\0\0\0\0\0\x02\0\0\0\x80\0\0\0'
+	put unified 0x80 '\x1f\x8b'
 	put zboot 0 'MZ\0\0zimg\x10\0\0\0\x02\0\0\0\x1f\x8b'
 	put bzimage 0x1f1 '\x01'
 	put bzimage 0x202 'HdrS\x0f\x02'

@@ -28,6 +28,6 @@ test_weaver_files_survive_fuzzing() {
 	survives weaver 20000 80
 }
 
-test_gdb_packets_survive_fuzzing() {
-	survives packet 20000 40
+test_profiles_survive_fuzzing() {
+	survives profiles 20000 40
 }
