@@ -28,8 +28,7 @@ static const char *image_of(const struct kernel *kernel)
 	return kernel->image ? kernel->image : kernel->unpacked;
 }
 
-/* Where the kernel's package @index goes on the host. It keeps its ending, which installers need.
- */
+/* Where a package goes on the host. It keeps its ending, which installers need. */
 static char *package_copy(const struct link *link, const struct kernel *kernel, size_t index)
 {
 	AUTO_FREE char *name = path_component(basename(kernel->packages.items[index]));
@@ -44,8 +43,7 @@ static void describe_to_commands(const struct link *link, const struct visit *vi
 	const char *running = dict_get_or(&link->stream.env, ENV_CMDLINE, "");
 	char *cmdline = cmdline_for_kexec(running, visit->append);
 	size_t packages = host->install ? visit->kernel->packages.count : 0;
-	/* One part of a split package cannot be installed, and an attempt would leave files behind.
-	 */
+	/* An attempt to install one part of a split package fails, and leaves files behind. */
 	AUTO_FREE char *package = packages == 1 ? package_copy(link, visit->kernel, 0) : NULL;
 
 	strvec_pushf(env, "PERFCOST_HOST=%s", host->name);

@@ -3,6 +3,7 @@
 #include "harness/hosts/boot.h"
 #include "harness/hosts/topology.h"
 #include "harness/hosts/verify.h"
+#include "harness/kernels/warnings.h"
 #include "harness/targets/follow.h"
 
 #include <stdlib.h>
@@ -30,6 +31,33 @@ static int follow_microbench(const struct link *link, const struct visit *visit,
 	return result;
 }
 
+/* Takes the whole boot's, since a WARN_ONCE that an earlier run met does not come again. */
+static void collect_warnings(const struct visit *visit)
+{
+	CLEANUP(proc_io_free) struct proc_io io = { .timeout_seconds = follow_patience_seconds() };
+	CLEANUP(strvec_free) struct strvec warnings = { 0 };
+	CLEANUP(strvec_free) struct strvec lines = { 0 };
+	struct dict *env = &visit->stream->env;
+	struct error err;
+
+	if (ssh_shell(visit->host, &(struct strvec){ 0 }, "dmesg", &io, &err)) {
+		progress_note(visit->progress,
+			      "dmesg fails on %s, so its kernel's warnings are not collected; "
+			      "log in as root, or set kernel.dmesg_restrict=0 there",
+			      visit->host->name);
+		return;
+	}
+	strvec_split(&lines, strbuf_text(&io.out), "\n");
+	for (size_t i = 0; i < lines.count; i++) {
+		const char *message = warnings_message(lines.items[i]);
+
+		if (warnings_match(message))
+			warnings_add(&warnings, message);
+	}
+	warnings_report(&warnings, dict_get_or(env, ENV_RELEASE, "under test"), env,
+			visit->progress);
+}
+
 static int measure(struct link *link, const struct visit *visit, struct error *err)
 {
 	struct error later;
@@ -44,6 +72,8 @@ static int measure(struct link *link, const struct visit *visit, struct error *e
 			 dict_get_or(&link->answers, ANSWER_TUNED, ""));
 	dict_setf(&visit->plan->settings, PLAN_CPU, "%d", cpu);
 	result = follow_microbench(link, visit, err);
+	if (!result)
+		collect_warnings(visit);
 	/* An answer also shows that the host stayed ours, and in this boot, to the end. */
 	if (!link_ask(link, REQUEST_RESTORE, result ? &later : err) || result)
 		return result;

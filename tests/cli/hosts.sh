@@ -19,6 +19,20 @@ test_a_host_is_measured_through_noise_and_noexec_folders_and_left_tidy() {
 	no_process_left
 }
 
+test_the_hosts_warnings_are_stored_or_said_to_be_unknown() {
+	local warning='WARNING: CPU: 1 PID: 7 at kernel/events/core.c:1 event_function+0x1/0x2'
+
+	start_box box
+	printf '%s\n' '[    0.100000] Spectre V2 : WARNING: no news' "[   12.000001] $warning" \
+		'[   13.000001][    T7] BUG: soft lockup' "[   14.000001] $warning" >box/kernel-log
+	expect 0 perfcost run --target box "${SMALL[@]}"
+	has err 'warning: kernel .* reported: BUG: soft lockup'
+	same "$(env_value results/local/box/*/env.csv kernel_warnings)" "$warning; BUG: soft lockup"
+	rm box/kernel-log
+	expect 0 perfcost run --target box "${SMALL[@]}"
+	has err 'dmesg fails on box, so its kernel.s warnings are not collected'
+}
+
 test_the_cpu_comes_from_the_hosts_topology() {
 	local last
 

@@ -83,6 +83,45 @@ test_failing_commands_are_quoted_and_free_the_host() {
 	same "$(boots)" ''
 }
 
+test_a_locked_down_hosts_refusal_of_kexec_names_secure_boot() {
+	mkdir -p bin security
+	printf '%s\n' '#!/bin/sh' 'echo "kexec_file_load failed: Operation not permitted" >&2; exit 1' >bin/kexec
+	printf '%s\n' '#!/bin/sh' 'echo 0' >bin/id
+	chmod +x bin/*
+	sed "s|/sys/kernel/security|$PWD/security|" "$ROOT/harness/hosts/assets/kexec-load.sh" >load.sh
+	echo '[none] integrity confidentiality' >security/lockdown
+	PATH=$PWD/bin:$PATH expect 1 sh load.sh
+	has err 'Operation not permitted'
+	lacks err 'Secure Boot'
+	echo 'none [integrity] confidentiality' >security/lockdown
+	PATH=$PWD/bin:$PATH expect 1 sh load.sh
+	has err 'locked down, as Secure Boot makes it'
+}
+
+test_a_split_package_is_installed_whole_or_not_booted() {
+	local release=7.9.9-test
+
+	fake_kernel a "$release"
+	fake_archive
+	fake_split_package stable "$release" kernels/a/vmlinux
+	start_booting_box box
+	# shellcheck disable=SC2016 # for the wrapper
+	wrap_ssh 'set -- "${@//\/lib\/modules//run/box/modules}"'
+	echo 'kernel "a" { apt = "linux-image-test" target = "box" }' >>kernels.conf
+	cat >>box/bin/install-kernel <<-'EOF'
+		echo "[$PERFCOST_PACKAGE]" $(cd "$PERFCOST_PACKAGES" && ls ./*.deb) >/run/box/given
+		mkdir -p "/run/box/modules/$PERFCOST_RELEASE"
+	EOF
+	expect 2 perfcost run "${SMALL[@]}"
+	has err "/modules/$release has no modules"
+	has err 'split into 4 packages.* dpkg -i "[$]PERFCOST_PACKAGES"/\*.deb'
+	has box/given '^\[\] .*linux-base-.*linux-binary-.*linux-image-.*linux-modules-'
+	same "$(boots)" ''
+	mkdir "box/modules/$release/kernel"
+	expect 0 perfcost run "${SMALL[@]}"
+	same "$(boots)" a
+}
+
 test_a_sweep_resumes_after_the_host_did_not_return() {
 	start_booting_box box
 	add_kernel a box

@@ -2,6 +2,7 @@
 # Lab hosts for tests: a real sshd on 127.0.0.1, with keys of its own, in tests/lib/sandbox.sh.
 # A box "reboots" by ending all its processes and starting again with another boot ID, and with
 # the identity of the kernel that was installed. Nothing in it can touch this machine.
+. "$ROOT/tests/lib/fake_kernels.sh"
 . "$ROOT/tests/lib/native.sh"
 . "$ROOT/tests/lib/packages.sh"
 
@@ -31,6 +32,9 @@ make_box() {
 	mkdir -p "$1"/{run/box,run/sshd,var-tmp,tmp,home/.ssh,bin,running}
 	put "$1/kernel/random/boot_id" "$(cat /proc/sys/kernel/random/uuid)"
 	put "$1/kernel/perf_event_paranoid" "$(cat /proc/sys/kernel/perf_event_paranoid)"
+	put "$1/bin/dmesg" $'#!/bin/sh\ncat /run/box/kernel-log'
+	chmod +x "$1/bin/dmesg"
+	: >"$1/kernel-log"
 	put "$1/kernel/nmi_watchdog" 1
 	put "$1/kernel/perf_user_access" 0
 	put "$1/pmus/cpu_core/rdpmc" 0
@@ -203,16 +207,6 @@ start_booting_box() {
 		>"$1/bin/restart-box"
 	chmod +x "$1"/bin/*
 	start_box "$1" 'install = "install-kernel"' 'reboot = "restart-box"' "${@:2}"
-}
-
-# fake_kernel NAME [RELEASE [BUILD-ID-STYLE]]: kernels/NAME/vmlinux, with a banner and a build ID
-fake_kernel() {
-	local dir=kernels/$1
-
-	put "$dir/version" "Linux version ${2:-6.1.0} (built-as-$1@lab) (gcc 12) #1 SMP Fri Jan 2 2026"
-	printf '.data\n.incbin "%s"\n.byte 0\n.text\n.globl _start\n_start:\n' "$dir/version" |
-		cc -x assembler -nostdlib -static -Wl,--build-id="${3:-sha1}" -o "$dir/vmlinux" -
-	objcopy -O binary --only-section=.note.gnu.build-id "$dir/vmlinux" "$dir/notes"
 }
 
 # add_kernel NAME BOX [KEY = VALUE]...: a fake kernel, and its section
