@@ -56,6 +56,8 @@ table() {
 		tests   program:debootstrap          debootstrap         debootstrap         debootstrap
 		tests   program:g++                  g++                 gcc-c++             gcc
 		tests   header:papi.h                libpapi-dev         papi-devel          papi
+		tests   program:rpmbuild             rpm                 rpm-build           rpm-tools
+		tests   program:zstd                 zstd                zstd                zstd
 		tests   program:parallel             parallel            parallel            parallel
 		tests   program:jq                   jq                  jq                  jq
 		tests   program:pgrep                procps              procps-ng           procps-ng

@@ -82,6 +82,40 @@ test_modifiers_set_their_flags_and_no_others() {
 'type=1 config=0x2 exclude_user=1 exclude_hv=1 precise_ip=2 member=1'
 }
 
+test_the_rest_of_perfs_syntax_is_accepted_where_it_has_a_meaning() {
+	make_machines
+	gives cpu/event=0x3c,config1/ 'type=4 config=0x3c config1=0x1'
+	gives 'g{cycles,instructions}' 'type=0 config=0x0 | type=0 config=0x1 member=1'
+	gives 'cpu/event=1,name="x y"/' 'type=4 config=0x1'
+	gives cycles:P 'type=0 config=0x0'
+	mkdir intel/bus/event_source/devices/cpu/caps
+	echo 2 >intel/bus/event_source/devices/cpu/caps/max_precise
+	gives cycles/period=9/P 'type=0 config=0x0 sample_period=9 precise_ip=2'
+	gives cs/period=9/P 'type=1 config=0x3 sample_period=9'
+}
+
+test_what_only_perf_can_use_is_called_valid_there() {
+	local valid='is valid in perf, but does not apply here'
+
+	make_machines
+	refuses '{cycles,instructions}:S' 23 "\"S\" $valid: it adds counts to samples"
+	refuses '{cycles,instructions}:W' 23 "\"W\" $valid"
+	refuses cycles:ub 9 "\"b\" $valid: .*BPF"
+	refuses cpu/event=1,percore=1/ 13 "\"percore\" $valid"
+	refuses cycles/metric-id=x/ 8 "\"metric-id\" $valid: .*name="
+	refuses cycles/call-graph=dwarf/ 8 "\"call-graph\" $valid"
+	refuses cs,duration_time 4 "duration_time $valid"
+}
+
+test_a_kernel_without_tracepoints_is_told_its_config_option() {
+	make_machines
+	refuses syscalls:sys_enter_getppid 1 'build it with CONFIG_FTRACE_SYSCALLS=y'
+	mkdir amd/kernel
+	refuses sched:sched_switch 1 'has no tracepoints; build it with CONFIG_FTRACE=y' amd
+	mkdir amd/kernel/tracing
+	refuses sched:sched_switch 1 'mount -t tracefs' amd
+}
+
 test_raw_numeric_and_aliased_events() {
 	make_machines
 	gives r1a8,4:0x1a8/period=9/D 'type=4 config=0x1a8 | type=4 config=0x1a8 sample_period=9 pinned=1'

@@ -88,6 +88,17 @@ test_weaver_results_become_runs_that_compare() {
 	same "$(verdict enable/hw/1/pinned/cold)" slower
 }
 
+test_weavers_failed_processes_are_failed_cases() {
+	weaver core2/0/3.9.0/5
+	sed -i 's/^Runs:.*/Runs: 1/' "$file"
+	printf '%s\n' '### Perf Results 0' 'init_latency: 8 cycles' 'Eventset_creation_5: 0 ns' \
+		'start/stop/read latency: 0 ns' 'Error opening event' >>"$file"
+	weaver core2/0/3.9.0/1 1000
+	imported 0
+	same "$(grep ,5,pinned store/3.9.0/*/results.csv | cut -d, -f3,10 | xargs)" \
+		'disable,failed enable,failed open,failed read,failed'
+}
+
 test_importing_again_adds_no_run() {
 	weaver core2/0/3.9.0/1 1000
 	imported 0

@@ -2,6 +2,7 @@
 # From what a user names to a kernel's files: images, packages and builds. Nothing here boots.
 . "$ROOT/tests/lib/kernels.sh"
 . "$ROOT/tests/lib/native.sh"
+. "$ROOT/tests/lib/fake_kernels.sh"
 . "$ROOT/tests/lib/fake_tree.sh"
 
 fact() {
@@ -58,6 +59,74 @@ test_an_arm64_image_is_one_kernel_plain_gzipped_and_as_zboot() {
 	has err 'is a kernel for arm64, not amd64'
 }
 
+test_other_distributions_packages_hold_the_same_kernel() {
+	need rpmbuild zstd
+	export XDG_CACHE_HOME=$PWD/cache
+	fake_kernel k
+	identity=$(kernel_fact kernels/k/vmlinux kernel_identity)
+	echo CONFIG_MINE=y >config
+	install -D kernels/k/vmlinux arch/usr/lib/modules/6.1.0/vmlinuz
+	cp config arch/usr/lib/modules/6.1.0/
+	tar -C arch --zstd -cf linux.pkg.tar.zst usr
+	mkdir -p tar-pkg/boot
+	gzip <kernels/k/vmlinux >tar-pkg/boot/vmlinuz-6.1.0
+	cp config tar-pkg/boot/config-6.1.0
+	tar -C tar-pkg -cf linux.tar boot
+	printf '%s\n' 'Name: kernel-core' 'Version: 1' 'Release: 1' 'Summary: s' 'License: MIT' 'AutoReqProv: no' \
+		%description d %install "cp -R '$PWD/arch/usr/lib' %{buildroot}" %files /lib/modules >spec
+	expect 0 rpmbuild -bb -D "_topdir $PWD/rpm" -D "_dbpath $PWD/rpm" -D "_tmppath $TMPDIR" \
+		-D '__os_install_post %nil' -D 'debug_package %nil' -D '_binary_payload w3.zstdio' spec
+	for package in linux.pkg.tar.zst linux.tar rpm/RPMS/*/*.rpm; do
+		all_are "$identity" "$package"
+		same "$(fact config_hash)" "$(sha256sum <config | cut -c 1-64)"
+		head -c $(($(stat -c %s "$package") / 2)) "$package" >part
+		expect 2 perfcost prepare part
+		has err 'part: .*(truncated|damaged)'
+	done
+	tar -czf other.tar.gz spec
+	expect 2 perfcost prepare other.tar.gz
+	has err 'the package holds no kernel'
+}
+
+test_a_unified_kernel_image_holds_the_same_kernel() {
+	local format=pei-x86-64
+
+	[ "$(uname -m)" = x86_64 ] || format=pei-aarch64-little
+	image=$(debian_kernel amd64)
+	identity=$(kernel_fact "$image" kernel_identity)
+	export XDG_CACHE_HOME=$PWD/cache
+	fake_kernel stub
+	objcopy -O "$format" --add-section .linux="$image" --change-section-vma .linux=0x2000000 \
+		--set-section-flags .linux=alloc,load,readonly,data kernels/stub/vmlinux unified.efi
+	all_are "$identity" unified.efi
+	cmp "$(fact image)" "$image"
+	truncate -s 5000000 unified.efi
+	expect 2 perfcost prepare unified.efi
+	has err truncated
+}
+
+test_a_kernel_that_only_root_may_read_gets_a_remedy() {
+	user_folder
+	install -m 0 /dev/null vmlinuz-6.8
+	expect 2 as_user bin/perfcost prepare vmlinuz-6.8
+	has err 'may not read it; run "sudo cat .*vmlinuz-6.8.? >vmlinuz"'
+}
+
+test_another_suite_is_fetched_and_a_split_package_followed_to_its_image() {
+	fake_archive
+	fake_kernel new 7.9.9-test
+	fake_split_package next 7.9.9-test kernels/new/vmlinux
+	expect 2 perfcost prepare apt:linux-image-test
+	has err 'no package linux-image-test for'
+	echo 'kernel "k" { apt = "linux-image-test" suite = "next" }' >kernels.conf
+	all_are "$(kernel_fact kernels/new/vmlinux kernel_identity)" k apt:linux-image-test/next
+	same "$(fact kernel_source)" apt:linux-image-7.9.9-test/next
+	same "$(fact config_hash)" "$(sha256sum <split.config | cut -c 1-64)"
+	same "$(find cache -name 'linux-modules*.deb')" ''
+	expect 2 perfcost prepare apt:linux-image-test/nxet
+	has err 'in the suite nxet; check both names'
+}
+
 test_a_truncated_file_of_any_format_is_refused() {
 	package=$(debian_package linux-image-cloud-amd64)
 	arm=$(debian_kernel arm64)
@@ -108,6 +177,18 @@ test_unpacking_is_cached_and_a_damaged_entry_is_made_again() {
 	same "$(stat -c %s "$unpacked")" "${before##* }"
 }
 
+test_damage_that_keeps_a_cached_files_size_is_not_blamed_on_the_kernel() {
+	export XDG_CACHE_HOME=$PWD/cache
+	fake_kernel k
+	gzip -k kernels/k/vmlinux
+	unpacked=$(kernel_fact kernels/k/vmlinux.gz unpacked)
+	printf damage | dd of="$unpacked" bs=1 seek=4000 conv=notrunc status=none
+	expect 2 perfcost prepare "$unpacked"
+	has err "is in perfcost's cache and has been damaged"
+	expect 0 perfcost prepare kernels/k/vmlinux.gz
+	cmp "$unpacked" kernels/k/vmlinux
+}
+
 test_an_ordinary_user_fetches_a_foreign_meta_package_and_later_needs_no_apt() {
 	debian_kernel arm64 >/dev/null
 	user_folder
@@ -147,7 +228,8 @@ test_a_fragment_adds_to_the_built_in_config_and_a_whole_one_replaces_it() {
 	image=$(debian_kernel amd64)
 	fake_tree linux "$image"
 	printf '\xef\xbb\xbfCONFIG_MINE=y\r\nCONFIG_UNMET=y\r\n' >fragment
-	printf '#\n# Automatically generated file; DO NOT EDIT.\nCONFIG_MINE=m\n' >whole
+	needed=$(grep ^CONFIG "$ROOT/harness/kernels/assets/builtin.config" | grep -v CGROUP)
+	printf '#\n# Automatically generated file; DO NOT EDIT.\nCONFIG_MINE=m\n%s\n' "$needed" >whole
 	printf 'CONFIG_A=y\nCONFIG_B = y\n' >mistake
 	printf 'kernel "%s" { git = "linux" kconfig = "%s" }\n' {fragment,fragment,whole,whole,mistake,mistake} \
 		>kernels.conf
@@ -155,10 +237,38 @@ test_a_fragment_adds_to_the_built_in_config_and_a_whole_one_replaces_it() {
 	has err 'does not take CONFIG_UNMET from'
 	same "$(grep -cxE 'CONFIG_(MINE|PERF_EVENTS)=y' "$(dirname "$(fact kernel_source)")/config")" 2
 	expect 0 perfcost prepare whole
-	same "$(grep ^CONFIG "$(dirname "$(fact kernel_source)")/config" | xargs)" \
-		'CONFIG_MINE=m CONFIG_FROM_DEFAULTS=y'
+	same "$(grep ^CONFIG "$(dirname "$(fact kernel_source)")/config")" \
+		"CONFIG_MINE=m"$'\n'"$needed"$'\n'"CONFIG_FROM_DEFAULTS=y"
 	expect 2 perfcost prepare mistake
 	has err 'mistake:2: expected CONFIG_NAME=VALUE'
+}
+
+test_a_config_that_cannot_boot_the_guest_is_named_before_the_build() {
+	fake_kernel k
+	fake_tree linux "$PWD/kernels/k/vmlinux"
+	printf '# Automatically generated by my-script\nCONFIG_MINE=y\n' >my.config
+	echo 'kernel "k" { git = "linux" kconfig = "my.config" }' >kernels.conf
+	expect 0 perfcost prepare k
+	has "$(dirname "$(fact kernel_source)")/config" '^CONFIG_SERIAL_8250_CONSOLE=y'
+	printf '# Automatically generated file; DO NOT EDIT.\nCONFIG_64BIT=y\n' >my.config
+	expect 2 perfcost prepare k
+	has err 'could not run perfcost.s guest, and was not built; set CONFIG_BLK_DEV_INITRD=y .*_CONSOLE=y in that file'
+	same "$(wc -l <builds)" 1
+}
+
+test_the_working_tree_is_built_as_it_is_and_a_reverted_one_is_its_commit() {
+	fake_kernel a
+	fake_kernel b
+	fake_tree linux "$PWD/kernels/a/vmlinux"
+	echo "$PWD/kernels/b/vmlinux" >linux/image1
+	before=$(tree_state)
+	all_are "$(kernel_fact kernels/b/vmlinux kernel_identity)" git:linux@worktree
+	same "$(fact commit)$(fact commit_depth)" 2
+	same "$(tree_state)" "$before"
+	rm linux/image1
+	all_are "$(kernel_fact kernels/a/vmlinux kernel_identity)" git:linux@main git:linux@worktree
+	same "$(fact commit)" "$(git -C linux rev-parse HEAD)"
+	same "$(wc -l <builds)" 2
 }
 
 test_a_failed_build_shows_its_log_and_tells_the_commit_from_the_machine() {

@@ -28,6 +28,19 @@ test_settings_are_set_for_the_run_recorded_and_restored() {
 	lacks results/local/plain/*/env.csv '^tuned|performance'
 }
 
+# The kernel answers EBUSY for a policy whose CPUs are all offline.
+test_the_cpufreq_policy_of_an_offline_cpu_is_passed_over() {
+	need strace
+	need_perf_event
+	make_box box
+	expect 0 "$SANDBOX" local box strace -f -o trace -e trace=read -e inject=read:error=EBUSY \
+		-P /sys/devices/system/cpu/cpufreq/policy1/scaling_governor \
+		"$BUILD/perfcost" run --tune "${SMALL[@]}"
+	has trace EBUSY
+	same "$(env_value results/local/host/*/env.csv tuned)" "$SUMMARY"
+	box_is_tidy box
+}
+
 test_a_setting_that_is_refused_undoes_the_others() {
 	need_perf_event
 	make_box box
