@@ -1,6 +1,7 @@
 #include "common/text.h"
 #include "harness/cmd/selection.h"
 #include "harness/command.h"
+#include "harness/sweep/inputs.h"
 #include "harness/sweep/summary.h"
 #include "harness/sweep/testbed.h"
 
@@ -52,22 +53,16 @@ static int list_possible(const struct workload *workload, struct progress *progr
 
 static int cmd_list(const struct strvec *operands, struct progress *progress, struct error *err)
 {
-	struct config config = { 0 };
-	struct dict event_sets = { 0 };
-	struct strvec cases = { 0 };
-	const struct workload workload = { &cases, &event_sets, .rounds = 1, .dry = true };
-	int result = config_load(&config, args.config, err) ||
-		     select_event_sets(&args.selection, &config, &event_sets, err) ||
-		     select_cases(&args.selection, &event_sets, &cases, err);
+	CLEANUP(inputs_free) struct inputs inputs = { 0 };
+	struct workload workload = { .rounds = 1, .dry = true };
 
-	if (!result && !args.unchecked)
-		result = !!list_possible(&workload, progress, err);
-	for (size_t i = 0; !result && args.unchecked && i < cases.count; i++)
-		puts(cases.items[i]);
-	strvec_free(&cases);
-	dict_free(&event_sets);
-	config_free(&config);
-	return -result;
+	if (inputs_load(&inputs, args.config, &args.selection, &workload, err))
+		return -1;
+	if (!args.unchecked)
+		return list_possible(&workload, progress, err);
+	for (size_t i = 0; i < inputs.cases.count; i++)
+		puts(inputs.cases.items[i]);
+	return 0;
 }
 
 static const struct command list_command = {
