@@ -30,7 +30,7 @@ endif
 all: ## build perfcost and its microbench
 
 help: ## list the goals
-	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile scripts/goals.mk | expand -t 14
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1\t\2/p' Makefile scripts/goals.mk examples/rules.mk | expand -t 14
 
 # --- Building ---
 
@@ -102,18 +102,16 @@ $(O)/.build-deps: scripts/deps.sh
 	@CC='$(CC)' scripts/deps.sh check build
 	@mkdir -p $(@D) && touch $@
 
-# "make deps bench" must not bring a browser and an ssh server with it.
-FOR_TESTS := $(if $(OTHER_GOALS),$(filter test test-slow lint format selfbench fuzz,$(OTHER_GOALS)),all)
 unexport OTHER_GOALS
-deps: ## install what the goals after it need; alone, what any goal needs
-	@scripts/deps.sh install build graphs publish guests kernels hosts $(if $(FOR_TESTS),tests)
+deps: ## install what the goals after it need, and WITH=GROUP,...; alone, what any goal needs
+	@scripts/deps.sh install $$(scripts/deps.sh groups $(OTHER_GOALS))
 
 clean: ## remove the build
 	rm -rf '$(O)'
 
 -include $(shell find $(O) -name '*.d' 2>/dev/null)
 
-include scripts/goals.mk
+include scripts/goals.mk examples/rules.mk
 
 # --- Installing ---
 
@@ -162,7 +160,7 @@ $(O)/microbench-san: $(call objects,san,$(MICROBENCH_SOURCES))
 	$(say) LINK $@
 	$(Q)$(CC) $(SANITIZE) -pthread -o $@ $^ -lm
 
-TEST_PROGRAMS := all $(O)/perfcost-san $(O)/microbench-san
+TEST_PROGRAMS := all examples $(O)/perfcost-san $(O)/microbench-san
 RUN_TESTS := BUILD='$(abspath $(O))' tests/run.sh
 
 test: $(TEST_PROGRAMS) $(UNIT_TESTS) ## run the tests; T=WORD picks files by name
@@ -182,7 +180,7 @@ FUZZ_CC := clang $(SANITIZE) -fsanitize=fuzzer
 FUZZED_SOURCES := $(wildcard common/case.c common/plan.c common/record.c common/strbuf.c \
 	common/text.c common/events/*.c harness/csv/*.c harness/util/encoding.c \
 	harness/store/rows.c harness/analysis/pool.c harness/exchange/weaver_file.c \
-	harness/explain/packet.c harness/kernels/image.c harness/targets/stream.c)
+	harness/store/profile_text.c harness/kernels/image.c harness/targets/stream.c)
 UNFUZZED_SOURCES := $(filter-out %/main.c $(FUZZED_SOURCES),$(HARNESS_SOURCES))
 $(eval $(call compile_rules,fuzz,$(FUZZ_CC) $(LIBRARY_FLAGS)))
 
@@ -204,15 +202,16 @@ fuzz: $(FUZZERS) ## fuzz each parser for ten minutes; T=NAME picks one
 
 # --- Linting ---
 
-ALL_C := $(sort $(shell find common harness microbench plot tests -name '*.[ch]'))
+ALL_C := $(sort $(shell find common examples harness microbench plot tests -name '*.[ch]'))
 ALL_SHELL := .ci/run $(sort $(shell find harness scripts tests -name '*.sh' -o -name '*.bash'))
+TIDY_FLAGS := $(BASE_FLAGS) $(LIBRARY_FLAGS) $(EXAMPLE_INCLUDES)
 TIDY_STAMPS := $(patsubst %.c,$(O)/tidy/%.ok,$(filter %.c,$(ALL_C)))
 
 $(O)/tidy/%.ok: %.c .clang-tidy
 	$(say) TIDY $<
 	@mkdir -p $(@D)
-	$(Q)$(CC) $(BASE_FLAGS) $(LIBRARY_FLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
-	$(Q)clang-tidy --quiet $< -- $(BASE_FLAGS) $(LIBRARY_FLAGS) >$@ 2>&1 || { cat $@; false; }
+	$(Q)$(CC) $(TIDY_FLAGS) -MM -MP -MT $@ -MF $(@:.ok=.d) $<
+	$(Q)clang-tidy --quiet $< -- $(TIDY_FLAGS) >$@ 2>&1 || { cat $@; false; }
 
 lint: $(TIDY_STAMPS) ## run clang-format, clang-tidy and shellcheck
 	$(Q)clang-format --dry-run --Werror $(ALL_C)

@@ -64,12 +64,19 @@ double probe_contention(const struct probe *probe)
 	return probe->nop_ticks / probe_cycle_ticks(probe);
 }
 
-static long count_sleeps(void)
+static long sleeps_correction;
+
+long blocks_sleeps(void)
 {
 	struct rusage usage;
 
 	getrusage(RUSAGE_THREAD, &usage);
-	return usage.ru_nvcsw;
+	return usage.ru_nvcsw + sleeps_correction;
+}
+
+void blocks_correct_sleeps(long count)
+{
+	sleeps_correction += count - blocks_sleeps();
 }
 
 static struct probe take_boundary(struct blocks *blocks)
@@ -85,7 +92,7 @@ void blocks_start(struct blocks *blocks, size_t samples)
 	/* All of it, so that none of its pages is first touched among the samples. */
 	if (!samples)
 		memset(blocks, 0, sizeof(*blocks));
-	blocks->sleeps -= count_sleeps();
+	blocks->sleeps -= blocks_sleeps();
 	/* The first probe pays for fetching its own code. */
 	probe_take();
 	blocks->items[blocks->count] =
@@ -113,5 +120,5 @@ void blocks_advance(struct blocks *blocks, size_t samples)
 void blocks_stop(struct blocks *blocks, size_t samples)
 {
 	close_block(blocks, samples, 1);
-	blocks->sleeps += count_sleeps();
+	blocks->sleeps += blocks_sleeps();
 }

@@ -43,4 +43,8 @@ void blocks_start(struct blocks *blocks, size_t samples);
 void blocks_advance(struct blocks *blocks, size_t samples);
 void blocks_stop(struct blocks *blocks, size_t samples);
 
+/* How often the task has given up its CPU. A case that waits outside its window corrects that. */
+long blocks_sleeps(void);
+void blocks_correct_sleeps(long count);
+
 #endif

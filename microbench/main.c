@@ -4,6 +4,7 @@
 #include "microbench/emit.h"
 #include "microbench/init.h"
 #include "microbench/job.h"
+#include "microbench/program_cases.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -39,7 +40,7 @@ static int serve(struct error *err)
 	if (!result && dict_get(&plan.settings, PLAN_CPU))
 		result = affinity_bind((int)plan_number(&plan, PLAN_CPU, 0), err);
 	if (!result)
-		result = run_job(&plan, err);
+		result = program_cases_expand(&plan, err) || run_job(&plan, err);
 	plan_free(&plan);
 	return result;
 }

@@ -15,6 +15,7 @@ fi
 root=${DESTDIR:-}$prefix
 program=$root/bin/perfcost
 libexec=$root/libexec/perfcost
+header=$root/include/perfcost.h
 manual=$root/share/man/man1/perfcost.1
 completion=$root/share/bash-completion/completions/perfcost
 doc=$root/share/doc/perfcost
@@ -28,7 +29,7 @@ put() {
 
 # The documentation keeps its layout, so that its links work.
 documents() {
-	(cd "$checkout" && find LICENSE kernels.conf docs -type f && find . -maxdepth 1 -name README.md)
+	(cd "$checkout" && find LICENSE kernels.conf docs examples/*.c -type f && find . -maxdepth 1 -name README.md)
 }
 
 install_all() {
@@ -43,6 +44,8 @@ install_all() {
 			echo "Without a cross compiler there is no ${file##*/}: such kernels cannot be measured." >&2
 		fi
 	done
+	put 644 "$build/trace-plugin.so" "$libexec/trace-plugin.so"
+	put 644 "$checkout/microbench/perfcost.h" "$header"
 	put 644 "$build/perfcost.1" "$manual"
 	put 644 "$build/perfcost.bash" "$completion"
 	while read -r file; do
@@ -53,7 +56,8 @@ install_all() {
 uninstall_all() {
 	local file
 
-	rm -f -- "$program" "$libexec"/microbench-{x86_64,arm64} "$manual" "$completion"
+	rm -f -- "$program" "$libexec"/{microbench-{x86_64,arm64},trace-plugin.so} "$header" \
+		"$manual" "$completion"
 	while read -r file; do
 		rm -f -- "$doc/$file"
 	done < <(documents)

@@ -1,4 +1,4 @@
-/* A guest's whole file system: the microbench as /init, and its plan. */
+/* A guest's whole file system: the microbench as /init, its plan, and the files that it names. */
 #ifndef HARNESS_GUEST_INITRAMFS_H
 #define HARNESS_GUEST_INITRAMFS_H
 

@@ -2,6 +2,7 @@
 
 #include "common/case.h"
 #include "common/io.h"
+#include "common/program.h"
 #include "common/record.h"
 #include "common/text.h"
 
@@ -139,6 +140,17 @@ static int take_quiet(struct collector *collector, const struct strvec *record, 
 	return next == record->count ? 0 : out_of_place(field[0], err);
 }
 
+/* "cases NAME...", before any result: only the programs know what their cases are. */
+static int take_cases(struct collector *collector, const struct strvec *record, struct error *err)
+{
+	if (collector->done || collector->dropped)
+		return out_of_place(record->items[0], err);
+	program_expand_plan(collector->plan, strvec_argv(record) + 1, record->count - 1);
+	free(collector->settled);
+	collector->settled = xcalloc(collector->plan->step_count, sizeof(bool));
+	return 0;
+}
+
 static void start(struct collector *collector)
 {
 	if (collector->settled)
@@ -154,6 +166,8 @@ int collector_take(void *context, const struct strvec *record, struct error *err
 	start(collector);
 	if (record_is(record, "absent", 3))
 		return take_absence(collector, record->items, err);
+	if (!strcmp(record->items[0], "cases"))
+		return take_cases(collector, record, err);
 	if (!strcmp(record->items[0], "quiet"))
 		return take_quiet(collector, record, err);
 	if (!strcmp(record->items[0], "samples"))

@@ -9,7 +9,7 @@
 /* Starts zeroed, but for what it borrows. */
 struct collector {
 	/* Borrowed. */
-	const struct plan *plan;
+	struct plan *plan; /* gains the cases of its programs */
 	struct run *run;
 	struct draft *draft; /* takes the raw samples; may be NULL */
 	const char *label;

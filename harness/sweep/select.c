@@ -171,6 +171,13 @@ static int no_match(const char *glob, const struct suites *suites, struct error 
 	return -1;
 }
 
+/* Then the floors are all that is measured beside them. */
+static bool wants_programs_only(const struct selection *selection)
+{
+	return selection->programs.count && !selection->globs.count && !selection->suite &&
+	       !selection->specs.count;
+}
+
 static int pick(const struct selection *selection, const struct suites *suites,
 		const struct dict *event_sets, const struct strvec *wanted_sets,
 		struct strvec *cases, struct error *err)
@@ -179,8 +186,12 @@ static int pick(const struct selection *selection, const struct suites *suites,
 	const struct strvec *suite = all ? &suites->all : &suites->core;
 	const struct strvec *first = selection->quick && !all ? &suites->quick : suite;
 
-	if (!selection->globs.count)
+	if (wants_programs_only(selection)) {
+		add_matches(cases, suite, "empty", wanted_sets);
+		add_matches(cases, suite, "syscall", wanted_sets);
+	} else if (!selection->globs.count) {
 		add_matches(cases, first, "*", wanted_sets);
+	}
 	for (size_t i = 0; i < selection->globs.count; i++) {
 		const char *glob = selection->globs.items[i];
 
@@ -188,7 +199,8 @@ static int pick(const struct selection *selection, const struct suites *suites,
 		    add_matches(cases, suite, glob, wanted_sets) ||
 		    (!selection->suite && add_matches(cases, &suites->all, glob, wanted_sets)))
 			continue;
-		if (!strvec_has(&suites->all, glob) && !is_valid_name(glob, suites, event_sets))
+		if (!program_has_case(glob) && !strvec_has(&suites->all, glob) &&
+		    !is_valid_name(glob, suites, event_sets))
 			return no_match(glob, suites, err);
 		strvec_push(cases, glob);
 	}
@@ -228,4 +240,22 @@ int select_cases(const struct selection *selection, const struct dict *event_set
 	strvec_free(&suites.core);
 	strvec_free(&suites.all);
 	return -result;
+}
+
+int select_programs(const struct selection *selection, const struct config *config,
+		    struct program_list *programs, struct strvec *cases, struct error *err)
+{
+	programs_choose(&selection->programs, config, programs);
+	if (programs->count && !selection->globs.count)
+		strvec_push(cases, PROGRAM_ANY_CASE);
+	for (size_t i = 0; i < cases->count; i++) {
+		if (program_has_case(cases->items[i]))
+			return 0;
+	}
+	if (selection->programs.count)
+		return error_set(
+			err,
+			"--case chooses none of the program's cases; add --case '%s', or drop --program",
+			PROGRAM_ANY_CASE);
+	return 0;
 }

@@ -3,11 +3,13 @@
 #define HARNESS_SWEEP_WORKLOAD_H
 
 #include "common/plan.h"
+#include "harness/programs/programs.h"
 
 /* It borrows everything, and zero means the default. */
 struct workload {
 	const struct strvec *cases; /* full names, as from select_cases() */
 	const struct dict *event_sets; /* as from select_event_sets() */
+	struct program_list programs; /* as from select_programs() */
 	const char *clock;
 	int rounds;
 	int samples;

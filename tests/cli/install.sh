@@ -9,7 +9,8 @@ test_install_honours_prefix_and_destdir_and_uninstall_takes_only_its_own() {
 
 	umask 077
 	expect 0 make_here install DESTDIR="$PWD/the stage" PREFIX='/opt/my tools'
-	ls "$tree"/share/{man/man1/perfcost.1,bash-completion/completions/perfcost,doc/perfcost/docs/site.md} >/dev/null
+	ls "$tree"/share/{man/man1/perfcost.1,bash-completion/completions/perfcost,doc/perfcost/docs/site.md} \
+		"$tree"/{include/perfcost.h,libexec/perfcost/trace-plugin.so} >/dev/null
 	same "$(find 'the stage' ! -perm -o+r)" ''
 	expect 0 "$tree/bin/perfcost" list --unchecked
 	has out '^enable/sw/1/group$'
