@@ -51,6 +51,8 @@ int main(int argc, char **argv)
 	struct error err;
 	int result = is_init ? init_start(&err) : 0;
 
+	if (is_init && !result)
+		init_report_unclaimed(argv + 1);
 	if (!result)
 		result = serve(&err);
 	if (result)
