@@ -15,10 +15,13 @@ static void print_section(const char *title, struct findings *findings)
 static int run(const struct strvec *operands, struct progress *progress, struct error *err)
 {
 	struct findings findings = { 0 };
+	struct event_access access;
+	bool asked = doctor_check_events(&access, &findings);
 
-	doctor_check_events(&findings);
 	print_section("Events that this user can count", &findings);
-	doctor_check_access("", &findings);
+	if (asked)
+		doctor_check_paranoid(&access, &findings);
+	doctor_check_counters("", &findings);
 	print_section("\nAccess to counters", &findings);
 	doctor_check_noise("", &findings);
 	print_section("\nNoise in timed runs", &findings);

@@ -2,6 +2,7 @@
 #ifndef HARNESS_DOCTOR_DOCTOR_H
 #define HARNESS_DOCTOR_DOCTOR_H
 
+#include "common/events/open.h"
 #include "common/strbuf.h"
 
 enum grade {
@@ -32,11 +33,12 @@ void findings_remedy(struct findings *findings, const char *fmt, ...) PRINTF_LIK
 void findings_format(const struct findings *findings, const char *title, struct strbuf *out);
 void findings_free(struct findings *findings);
 
+/* Has the microbench open one event of each kind, and gives its @access. False if it cannot run. */
+bool doctor_check_events(struct event_access *access, struct findings *findings);
+void doctor_check_paranoid(const struct event_access *access, struct findings *findings);
 /* These two only read files, under @root: "" for this machine. */
-void doctor_check_access(const char *root, struct findings *findings);
+void doctor_check_counters(const char *root, struct findings *findings);
 void doctor_check_noise(const char *root, struct findings *findings);
-/* Opens one event of each kind. */
-void doctor_check_events(struct findings *findings);
 void doctor_check_programs(struct findings *findings);
 
 #endif

@@ -1,66 +1,102 @@
-/* Settings can mislead, as under a seccomp filter, so these checks ask the kernel. */
-#include "common/events/open.h"
-#include "common/events/spec.h"
+/*
+ * Settings can mislead, as under a seccomp filter, so these checks ask the kernel. They ask through
+ * the microbench, as a run does.
+ */
+#include "common/access.h"
+#include "common/text.h"
 #include "harness/doctor/doctor.h"
+#include "harness/targets/target.h"
 
-#include <sched.h>
 #include <string.h>
-#include <unistd.h>
 
-struct trial {
+static const struct sample_event {
 	const char *topic;
 	const char *spec;
-	bool cpu_wide;
+	enum access_scope scope;
+} events[] = {
+	{ "software", "page-faults:u", ACCESS_TASK },
+	{ "hardware", "cycles:u", ACCESS_TASK },
+	{ "in the kernel", "page-faults:k", ACCESS_TASK },
+	{ "CPU-wide", "cpu-clock", ACCESS_CPU },
+	{ "tracepoints", "sched:sched_switch", ACCESS_TASK },
 };
 
-static const struct trial trials[] = {
-	{ "software", "page-faults:u" },	 { "hardware", "cycles:u" },
-	{ "in the kernel", "page-faults:k" },	 { "CPU-wide", "cpu-clock", true },
-	{ "tracepoints", "sched:sched_switch" },
+struct answers {
+	struct event_access *access;
+	struct findings *findings;
+	const struct sample_event *next;
 };
 
-static int try_open(const struct trial *trial, struct error *err)
-{
-	pid_t pid = trial->cpu_wide ? -1 : 0;
-	struct event_list list = { 0 };
-	int fd;
-
-	if (spec_parse(trial->spec, NULL, &list, err))
-		return -1;
-	list.events->attr.disabled = 1;
-	fd = event_open(&list.events->attr, pid, trial->cpu_wide ? sched_getcpu() : -1, -1, 0);
-	if (fd < 0)
-		event_explain(list.events, -fd, pid, 0, err);
-	else
-		close(fd);
-	event_list_free(&list);
-	return fd < 0 ? -1 : 0;
-}
-
-/* Each message from above is one line of "context: cause; remedy". */
-static void add_failure(const struct trial *trial, char *message, struct findings *findings)
+/* A refusal is one line of "context: cause; remedy". */
+static void add_refusal(const char *topic, char *message, struct findings *findings)
 {
 	char *cause, *remedy;
 
 	*strchrnul(message, '\n') = '\0';
-	cause = strstr(message, ": ");
 	remedy = strstr(message, "; ");
 	if (remedy)
 		*remedy = '\0';
-	findings_add(findings, trial->topic, GRADE_LACK, "%s", cause ? cause + 2 : message);
+	cause = strstr(message, ": ");
+	findings_add(findings, topic, GRADE_LACK, "%s", cause ? cause + 2 : message);
 	if (remedy)
 		findings_remedy(findings, "%s", remedy + 2);
 }
 
-void doctor_check_events(struct findings *findings)
+static int take_answer(void *context, const struct strvec *record, struct error *err)
 {
+	struct answers *answers = context;
+	const struct sample_event *event = answers->next;
+
+	if (record_is(record, "capabilities", 2)) {
+		answers->access->perfmon = text_equal(record->items[1], "1");
+		answers->access->sys_admin = text_equal(record->items[2], "1");
+		return 0;
+	}
+	if (event == events + ARRAY_SIZE(events))
+		return error_set(err, "the microbench answered more than it was asked");
+	if (record_is(record, "refused", 1))
+		add_refusal(event->topic, record->items[1], answers->findings);
+	else
+		findings_add(answers->findings, event->topic, GRADE_OK, "%s opens", event->spec);
+	answers->next++;
+	return 0;
+}
+
+/* A child does not inherit the capabilities of its parent's file. */
+static void check_setcap(const struct event_access *own, const struct event_access *microbench,
+			 struct findings *findings)
+{
+	const char *capability = own->sys_admin ? "cap_sys_admin" : "cap_perfmon";
+	struct error err;
+	AUTO_FREE char *path = target_microbench(ARCH_HOST, &err);
+
+	if (!path || microbench->sys_admin ||
+	    !(own->sys_admin || (own->perfmon && !microbench->perfmon)))
+		return;
+	findings_add(findings, "capabilities", GRADE_NOTE,
+		     "perfcost has %s, but it is the microbench that opens events", capability);
+	findings_remedy(findings, "\"sudo setcap %s+ep %s\"", capability, path);
+}
+
+bool doctor_check_events(struct event_access *access, struct findings *findings)
+{
+	const struct event_access own = event_access_read(NULL, NULL);
+	struct answers answers = { access, findings, events };
+	CLEANUP(stream_free)
+	struct stream stream = { .on_record = take_answer, .context = &answers };
+	CLEANUP(plan_free) struct plan plan = { 0 };
+	struct visit visit = { .cpu = -1, .plan = &plan, .stream = &stream };
+	const struct target *native;
 	struct error err;
 
-	for (size_t i = 0; i < ARRAY_SIZE(trials); i++) {
-		if (try_open(&trials[i], &err))
-			add_failure(&trials[i], err.text, findings);
-		else
-			findings_add(findings, trials[i].topic, GRADE_OK, "%s opens",
-				     trials[i].spec);
+	*access = own;
+	dict_set(&plan.settings, PLAN_JOB, JOB_ACCESS);
+	for (size_t i = 0; i < ARRAY_SIZE(events); i++)
+		plan_add_step(&plan, events[i].spec, events[i].scope);
+	if (target_find("native", NULL, &native, &visit.host, &err) || native->run(&visit, &err)) {
+		findings_add(findings, "any", GRADE_LACK, "%s", err.text);
+		return false;
 	}
+	check_setcap(&own, access, findings);
+	return true;
 }

@@ -60,7 +60,7 @@ static void check_kvm(struct findings *findings)
 	findings_remedy(findings, "%s",
 			access("/dev/kvm", F_OK) ?
 				"turn on virtualization in the firmware, and load the kvm module" :
-				"run \"sudo adduser $USER kvm\", and log in again");
+				"run \"sudo usermod -aG kvm $USER\", and log in again");
 }
 
 void doctor_check_programs(struct findings *findings)

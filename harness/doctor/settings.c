@@ -4,6 +4,7 @@
 #include "common/io.h"
 #include "common/text.h"
 #include "harness/doctor/doctor.h"
+#include "harness/guest/kvm.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,7 +22,7 @@ static long read_number(const char *root, const char *path)
 	return value;
 }
 
-static void check_paranoid(const struct event_access *access, struct findings *findings)
+void doctor_check_paranoid(const struct event_access *access, struct findings *findings)
 {
 	const char *topic = "paranoid level";
 	long level = access->paranoid;
@@ -114,21 +115,27 @@ static void check_watchdog(const char *root, struct findings *findings)
 	findings_remedy(findings, "\"sudo sysctl kernel.nmi_watchdog=0\"");
 }
 
-void doctor_check_access(const char *root, struct findings *findings)
+static void check_kvm_pmu(const char *sysfs, struct findings *findings)
 {
-	char *procfs = xasprintf("%s/proc", root);
-	char *sysfs = xasprintf("%s/sys", root);
-	struct event_access access = event_access_read(procfs, sysfs);
-	struct strvec cores = { 0 };
+	const char *reason = kvm_lacks_pmu(sysfs);
+
+	if (!reason)
+		return;
+	findings_add(findings, "KVM guests", GRADE_LACK, "no PMU: %s", reason);
+	findings_remedy(findings, KVM_PMU_REMEDY);
+}
+
+void doctor_check_counters(const char *root, struct findings *findings)
+{
+	AUTO_FREE char *sysfs = xasprintf("%s/sys", root);
+	CLEANUP(strvec_free) struct strvec cores = { 0 };
 
 	pmu_list_cores(sysfs, &cores);
-	check_paranoid(&access, findings);
 	check_pmu(sysfs, &cores, findings);
 	check_rdpmc(root, sysfs, cores.count ? cores.items[0] : NULL, findings);
 	check_watchdog(root, findings);
-	strvec_free(&cores);
-	free(sysfs);
-	free(procfs);
+	if (cores.count)
+		check_kvm_pmu(sysfs, findings);
 }
 
 static void check_governor(const char *root, struct findings *findings)
@@ -151,7 +158,7 @@ static void check_governor(const char *root, struct findings *findings)
 	if (other) {
 		findings_add(findings, "governor", GRADE_NOTE,
 			     "%s: the clock rate follows the load", other);
-		findings_remedy(findings, "\"sudo cpupower frequency-set -g performance\"");
+		findings_remedy(findings, "run with --tune, as root");
 	} else {
 		findings_add(findings, "governor", GRADE_OK, "%s",
 			     scaled ? "performance" :

@@ -117,7 +117,7 @@ static void find_rejected(const char *log, struct word *words, size_t count,
 		word = find_mentioned(plain, words, count);
 		if (word && !word->reported) {
 			word->reported = true;
-			strvec_pushf(warnings, "rejected %s: %s", word->text, message);
+			strvec_pushf(warnings, "%s was rejected: %s", word->text, message);
 		}
 	}
 }
@@ -182,7 +182,7 @@ void append_check(const char *append, const struct booted *booted, struct strvec
 		if (!word->reported && is_ignored(word, booted))
 			strvec_pushf(
 				warnings,
-				"ignored %s: it has no such parameter; check the spelling and the config",
+				"%s was ignored, as no such parameter or value is built in; check the spelling and the config",
 				word->text);
 		free(word->key);
 	}

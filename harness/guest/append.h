@@ -11,7 +11,7 @@ struct booted {
 	const struct strvec *unclaimed; /* the words that the kernel passed on to init */
 };
 
-/* Pushes a phrase such as "ignored foo=1: ..." for each word of @append that had no effect. */
+/* Pushes a line such as "foo=1 was ignored, ..." for each word of @append that had no effect. */
 void append_check(const char *append, const struct booted *booted, struct strvec *warnings);
 
 #endif

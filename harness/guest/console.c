@@ -2,21 +2,13 @@
 
 #include "common/text.h"
 #include "harness/guest/monitor/request.h"
+#include "harness/kernels/warnings.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define PANIC_PREFIX "Kernel panic - not syncing: "
-
-static const char *const warning_prefixes[] = {
-	"WARNING: ",	  "BUG: ",
-	"kernel BUG at ", "general protection fault",
-	"Oops: general",  "Unable to handle kernel ",
-	"divide error: ", "invalid opcode: ",
-	"UBSAN: ",	  "Internal error: ",
-	MONITOR_PREFIX,
-};
 
 /* Finds "[    1.234567]", which cannot be part of a record's words. Gives its length too. */
 static const char *find_time_stamp(const char *line, int *length)
@@ -43,33 +35,14 @@ static void add_to_log(struct console *console, const char *text)
 	}
 }
 
-static bool is_warning(const char *message)
+static void inspect(struct console *console, const char *line)
 {
-	for (size_t i = 0; i < ARRAY_SIZE(warning_prefixes); i++) {
-		if (text_after(message, warning_prefixes[i]))
-			return true;
-	}
-	return false;
-}
+	const char *message = warnings_message(line);
 
-static void add_warning(struct console *console, const char *message)
-{
-	struct strvec *warnings = &console->warnings;
-
-	if (warnings->count < CONSOLE_WARNINGS_MAX && !strvec_has(warnings, message))
-		strvec_push(warnings, message);
-}
-
-static void inspect(struct console *console, const char *message)
-{
-	/* CONFIG_PRINTK_CALLER adds a second bracket. */
-	if (*message == '[' && strchr(message, ']'))
-		message = strchr(message, ']') + 1;
-	message += strspn(message, " ");
 	if (!console->panic && text_after(message, PANIC_PREFIX))
 		console->panic = xstrdup(text_after(message, PANIC_PREFIX));
-	if (is_warning(message))
-		add_warning(console, message);
+	if (warnings_match(message) || text_after(message, MONITOR_PREFIX))
+		warnings_add(&console->warnings, message);
 }
 
 /*
@@ -140,7 +113,7 @@ void console_absorb(struct console *console, struct console *other)
 	console->log = other->log;
 	other->log = (struct strbuf){ 0 };
 	for (size_t i = 0; i < other->warnings.count; i++)
-		add_warning(console, other->warnings.items[i]);
+		warnings_add(&console->warnings, other->warnings.items[i]);
 	console_free(other);
 }
 

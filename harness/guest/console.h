@@ -8,7 +8,6 @@
 #include "harness/targets/stream.h"
 
 #define CONSOLE_LOG_MAX (16 << 20)
-#define CONSOLE_WARNINGS_MAX 20
 
 /* Set @stream and zero the rest. */
 struct console {

@@ -1,8 +1,7 @@
 /* The target "exact": QEMU advances the guest's clock by one tick for each instruction. */
-#include "harness/guest/exact.h"
-
 #include "common/env.h"
 #include "common/text.h"
+#include "harness/guest/guest.h"
 #include "harness/guest/share.h"
 #include "harness/guest/trace.h"
 
@@ -84,14 +83,6 @@ static const struct qemu_model *choose_model(const struct visit *visit)
 	return visit->kernel->arch == ARCH_ARM64 ? &arm64_model : &x86_machine(visit)->model;
 }
 
-struct guest exact_guest(const struct visit *visit)
-{
-	dict_set(&visit->plan->settings, PLAN_CPU, "0");
-	dict_set(&visit->plan->settings, PLAN_CLOCK, "insns");
-	dict_set(&visit->plan->settings, PLAN_SHIFT, "0");
-	return (struct guest){ .visit = visit, .model = choose_model(visit) };
-}
-
 static int exact_describe(const struct visit *visit, struct dict *env, struct error *err)
 {
 	enum arch arch = visit->kernel->arch;
@@ -135,18 +126,20 @@ static int follow_guests(struct sharing *sharing, struct guest *guests, size_t *
 static int exact_run(const struct visit *visit, struct error *err)
 {
 	CLEANUP(strvec_free) struct strvec arguments = { 0 };
-	const struct guest whole = exact_guest(visit);
 	struct guest guests[SHARES_MAX];
 	struct sharing sharing;
 	size_t failed = 0;
 	int result;
 
+	dict_set(&visit->plan->settings, PLAN_CPU, "0");
+	dict_set(&visit->plan->settings, PLAN_CLOCK, "insns");
+	dict_set(&visit->plan->settings, PLAN_SHIFT, "0");
 	if (trace_arguments(visit, &arguments, err))
 		return -1;
 	sharing_open(&sharing, visit);
 	for (size_t i = 0; i < sharing.count; i++)
 		guests[i] = (struct guest){ .visit = &sharing.shares[i].visit,
-					    .model = whole.model,
+					    .model = choose_model(visit),
 					    .arguments = &arguments };
 	result = follow_guests(&sharing, guests, &failed, err);
 	/* The log ends with that of the guest that failed. */
@@ -159,12 +152,33 @@ static int exact_run(const struct visit *visit, struct error *err)
 	return result;
 }
 
+/* A percentage of the set "hw" rests on what the PMU counted, and not only on its driver. */
+static void mark_synthetic(struct result *result)
+{
+	AUTO_FREE char *note = NULL;
+	struct case_id id;
+
+	if (!status_has_figures(result->status) || !text_ends_with(result->unit, "_pct") ||
+	    !case_parse(result->name, &id) || strcmp(id.events, "hw"))
+		return;
+	note = result->note;
+	result->note = xasprintf("the event counts are synthetic%s%s", note && *note ? "; " : "",
+				 note ?: "");
+}
+
+static int exact_finish(const struct visit *visit, struct run *run, struct error *err)
+{
+	for (size_t i = 0; i < run->count; i++)
+		mark_synthetic(&run->results[i]);
+	return trace_finish(visit, run, err);
+}
+
 static const struct target exact = {
 	.name = "exact",
 	.exact = true,
 	.boots = true,
 	.describe = exact_describe,
 	.run = exact_run,
-	.finish = trace_finish,
+	.finish = exact_finish,
 };
 TARGET(exact);

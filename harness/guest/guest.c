@@ -4,6 +4,7 @@
 #include "common/io.h"
 #include "common/text.h"
 #include "harness/guest/append.h"
+#include "harness/kernels/warnings.h"
 #include "harness/util/file.h"
 
 #include <fcntl.h>
@@ -42,13 +43,8 @@ static int start_qemu(struct guest *guest, struct strvec *argv, struct error *er
 	struct proc_spec spec = {
 		.dir = guest->folder.path,
 		.package = qemu_package(guest->visit->kernel->arch),
-		.keep_fd = guest->gdb_fd,
 	};
 
-	if (guest->gdb_fd) {
-		strvec_pushl(argv, "-S", "-gdb", "chardev:gdb", "-chardev", NULL);
-		strvec_pushf(argv, "socket,id=gdb,fd=%d", guest->gdb_fd);
-	}
 	for (size_t i = 0; guest->arguments && i < guest->arguments->count; i++)
 		strvec_push(argv, guest->arguments->items[i]);
 	spec.argv = strvec_argv(argv);
@@ -179,11 +175,6 @@ static int check_progress(struct guest *guest, struct error *err)
 	return 0;
 }
 
-void guest_touch(struct guest *guest)
-{
-	guest->touched = true;
-}
-
 static int take_output(struct guest *guest, const struct strbuf *output, struct error *err)
 {
 	const struct stream *stream = guest->visit->stream;
@@ -197,7 +188,7 @@ static int take_output(struct guest *guest, const struct strbuf *output, struct 
 		return -1;
 	}
 	if (!stream->started || stream->received != received)
-		guest_touch(guest);
+		guest->touched = true;
 	return 0;
 }
 
@@ -233,27 +224,17 @@ int guest_wait(struct guest *guest, struct error *err)
 	return 0;
 }
 
-static void report_warnings(const struct guest *guest)
+static void report_warnings(struct guest *guest)
 {
 	const struct visit *visit = guest->visit;
 	const struct booted booted = { visit->kernel->unpacked, strbuf_text(&guest->console.log),
 				       &visit->stream->unclaimed };
-	const struct strvec *reported = &guest->console.warnings;
-	CLEANUP(strvec_free) struct strvec warnings = { 0 };
-	CLEANUP(strbuf_free) struct strbuf all = { 0 };
 
-	for (size_t i = 0; i < reported->count; i++)
-		strvec_push(&warnings, reported->items[i]);
 	if (visit->append)
-		append_check(visit->append, &booted, &warnings);
-	for (size_t i = 0; i < warnings.count; i++) {
-		progress_note(visit->progress, "warning: kernel %s %s%s",
-			      dict_get_or(&visit->kernel->env, ENV_RELEASE, "under test"),
-			      i < reported->count ? "reported: " : "", warnings.items[i]);
-		strbuf_addf(&all, "%s%s", i ? "; " : "", warnings.items[i]);
-	}
-	if (warnings.count)
-		dict_set(&visit->stream->env, ENV_WARNINGS, all.data);
+		append_check(visit->append, &booted, &guest->console.warnings);
+	warnings_report(&guest->console.warnings,
+			dict_get_or(&visit->kernel->env, ENV_RELEASE, "under test"),
+			&visit->stream->env, visit->progress);
 }
 
 /* An older kernel is tried all the same. */

@@ -8,12 +8,11 @@
 #include "harness/util/proc.h"
 #include "harness/util/scratch.h"
 
-/* Set the first four fields, which it borrows, and zero the rest. */
+/* Set the first three fields, which it borrows, and zero the rest. */
 struct guest {
 	const struct visit *visit;
 	const struct qemu_model *model;
 	const struct strvec *arguments; /* more for QEMU, or NULL */
-	int gdb_fd; /* a connected socket for QEMU's gdb stub, which starts stopped; 0: none */
 
 	struct scratch folder;
 	struct proc qemu;
@@ -37,8 +36,6 @@ int guest_poll(struct guest *guest, double timeout_seconds, struct error *err);
 void guest_pause(void);
 /* Polls until the stream has ended. */
 int guest_wait(struct guest *guest, struct error *err);
-/* Tells the watchdog of progress that made no output. */
-void guest_touch(struct guest *guest);
 /* Stops @other, a guest of the same kernel. Its log goes before @guest's, and its warnings join. */
 void guest_absorb(struct guest *guest, struct guest *other);
 /*

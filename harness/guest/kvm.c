@@ -1,5 +1,9 @@
 /* The target "kvm": the same boot as "exact", timed on the host's CPU and PMU. */
+#include "harness/guest/kvm.h"
+
 #include "common/env.h"
+#include "common/events/pmu.h"
+#include "common/io.h"
 #include "common/text.h"
 #include "harness/guest/guest.h"
 #include "harness/targets/cpu.h"
@@ -25,6 +29,21 @@ struct setup {
 	int host_cpu;
 	int measured_vcpu; /* the last one */
 };
+
+const char *kvm_lacks_pmu(const char *sysfs)
+{
+	AUTO_FREE char *enabled =
+		io_read_setting("%s/module/kvm/parameters/enable_pmu", sysfs_root(sysfs));
+	CLEANUP(strvec_free) struct strvec cores = { 0 };
+
+	pmu_list_cores(sysfs, &cores);
+	if (!cores.count)
+		return "this machine has none to give";
+	/* KVM clears enable_pmu itself there, so setting it would not help. */
+	if (strvec_has(&cores, "cpu_atom"))
+		return "KVM gives none on a hybrid Intel CPU";
+	return text_equal(enabled, "N") ? "the kvm module has enable_pmu=N" : NULL;
+}
 
 static int check_kvm(enum arch arch, struct error *err)
 {
@@ -128,6 +147,18 @@ static int pin_vcpu(struct guest *guest, const struct setup *setup, struct error
 			 name);
 }
 
+/* The guest's own message can only guess at the cause. */
+static void report_no_pmu(const struct visit *visit)
+{
+	static bool reported;
+	const char *reason = kvm_lacks_pmu(NULL);
+
+	if (reason && !reported)
+		progress_note(visit->progress, "note: the guest has no PMU: %s; " KVM_PMU_REMEDY,
+			      reason);
+	reported = true;
+}
+
 static int boot(const struct visit *visit, const struct setup *setup, struct error *err)
 {
 	struct guest guest = { .visit = visit, .model = &setup->model };
@@ -136,6 +167,8 @@ static int boot(const struct visit *visit, const struct setup *setup, struct err
 	dict_setf(&visit->plan->settings, PLAN_CPU, "%d", setup->measured_vcpu);
 	failed =
 		guest_start(&guest, err) || pin_vcpu(&guest, setup, err) || guest_wait(&guest, err);
+	if (!failed && setup->model.kvm)
+		report_no_pmu(visit);
 	return guest_stop(&guest, failed ? -1 : 0, err);
 }
 

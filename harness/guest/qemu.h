@@ -6,10 +6,11 @@
 #include "harness/targets/target.h"
 
 /* Kernel arguments that skip slow self-tests and set-up that no case needs. The list ends it. */
-#define QEMU_QUICK_BOOT                                                      \
-	"cryptomgr.notests ipv6.disable=1 initcall_blacklist=jent_mod_init," \
-	"ftrace_check_for_weak_functions,trace_eval_init,init_blk_tracer,"   \
-	"cubictcp_register,bpf_tcp_ca_kfunc_init,kfunc_init,load_system_certificate_list"
+#define QEMU_QUICK_BOOT                                                            \
+	"cryptomgr.notests ipv6.disable=1 initcall_blacklist=jent_mod_init,"       \
+	"ftrace_check_for_weak_functions,trace_eval_init,init_blk_tracer,"         \
+	"cubictcp_register,bpf_tcp_ca_kfunc_init,kfunc_init,bpf_rstat_kfunc_init," \
+	"bpf_prog_test_run_init,bpf_key_sig_kfuncs_init,load_system_certificate_list"
 
 /* What a target chooses about its guest. Both lists are of words with spaces between. */
 struct qemu_model {

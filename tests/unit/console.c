@@ -1,5 +1,6 @@
 #include "harness/guest/console.h"
 #include "common/rng.h"
+#include "harness/kernels/warnings.h"
 #include "tests/lib/unit.h"
 
 #include <stdio.h>
@@ -85,7 +86,7 @@ static void a_flood_keeps_the_end_of_the_log(void **state)
 	feed(&console, "[    2.000000] last words\r\n");
 	assert_true(console.log.length <= CONSOLE_LOG_MAX);
 	assert_contains(console.log.data, "last words");
-	assert_int_equal(console.warnings.count, CONSOLE_WARNINGS_MAX);
+	assert_int_equal(console.warnings.count, WARNINGS_MAX);
 	console_free(&console);
 	stream_free(&stream);
 }
