@@ -10,7 +10,7 @@ state=$(mktemp -d)
 trap 'rm -rf "$state"' EXIT
 # The archive that offers the oldest version is the distribution's own.
 archive=$(apt-cache madison linux-libc-dev | awk '$6 !~ /-security\// { uri = $5 } END { print uri }')
-options=(-o "Dir::State::lists=$state" -o "Dir::Cache=$state" -o Dir::State::status=/dev/null
+options=(-o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state" -o Dir::State::status=/dev/null
 	-o "Dir::Etc::sourcelist=$state/sources.list" -o Dir::Etc::sourceparts=/dev/null
 	-o Acquire::Languages=none -o "APT::Sandbox::User=$(id -un)")
 
@@ -18,7 +18,7 @@ options=(-o "Dir::State::lists=$state" -o "Dir::Cache=$state" -o Dir::State::sta
 import() {
 	local package
 
-	mkdir -p "$state/partial"
+	mkdir -p "$state/lists/partial"
 	echo "deb $archive $1 main" >"$state/sources.list"
 	apt-get "${options[@]}" -qq update
 	package=$(apt-cache "${options[@]}" depends linux-source | sed -n 's/^ *Depends: //p')

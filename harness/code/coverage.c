@@ -19,6 +19,13 @@ static int load_newest(struct fingerprints *prints, const struct strvec *runs, s
 	return 0;
 }
 
+static bool has_changed(const struct fingerprints *old, const struct fingerprint *now)
+{
+	const struct fingerprint *before = fingerprints_find(old, now->name);
+
+	return !before || before->hash != now->hash;
+}
+
 static int compare_uncovered(const void *a, const void *b)
 {
 	const struct uncovered *first = a;
@@ -31,11 +38,12 @@ static void add_uncovered(struct coverage *coverage, const struct profiles *prof
 			  const char *function)
 {
 	bool perf = reach_is_perf(function);
+	bool listed = perf || !coverage->distant;
 
 	*ARRAY_PUSH(coverage->uncovered, coverage->uncovered_count) = (struct uncovered){
 		.function = xstrdup(function),
 		.perf = perf,
-		.reach = perf ? reach_options(profiles->items[0].arch, function) : NULL,
+		.reach = listed ? reach_options(profiles, function) : NULL,
 	};
 }
 
@@ -46,21 +54,20 @@ int coverage_find(struct coverage *coverage, const struct strvec *old_runs,
 	CLEANUP(fingerprints_free) struct fingerprints new = { 0 };
 	CLEANUP(profiles_free) struct profiles profiles = { 0 };
 
-	if (load_newest(&old, old_runs, err) || load_newest(&new, new_runs, err) ||
-	    (old.count && new.count &&profiles_load(&profiles, new_runs, err)))
+	if (load_newest(&old, old_runs, err) || load_newest(&new, new_runs, err))
+		return -1;
+	if (!old.count || !new.count)
+		return 0;
+	if (profiles_load(&profiles, new_runs, err))
 		return -1;
 	coverage->known = profiles.count;
-	for (size_t i = 0; coverage->known && i < new.count; i++) {
-		const struct fingerprint *now = &new.items[i];
-		const struct fingerprint *before = fingerprints_find(&old, now->name);
-
-		if (before && before->hash == now->hash)
-			continue;
-		coverage->changed++;
-		if (!profiles_ran(&profiles, now->name))
-			add_uncovered(coverage, &profiles, now->name);
-	}
+	for (size_t i = 0; coverage->known && i < new.count; i++)
+		coverage->changed += has_changed(&old, &new.items[i]);
 	coverage->distant = coverage->changed > DISTANT_FUNCTIONS;
+	for (size_t i = 0; coverage->changed && i < new.count; i++) {
+		if (has_changed(&old, &new.items[i]) && !profiles_ran(&profiles, new.items[i].name))
+			add_uncovered(coverage, &profiles, new.items[i].name);
+	}
 	if (coverage->uncovered_count)
 		qsort(coverage->uncovered, coverage->uncovered_count, sizeof(*coverage->uncovered),
 		      compare_uncovered);

@@ -21,13 +21,42 @@ bool reach_is_perf(const char *function)
 	       fnmatch(tracepoint_names, function, FNM_EXTMATCH);
 }
 
-char *reach_options(enum arch arch, const char *function)
-{
-	AUTO_FREE char *key = xasprintf("\n%s %s ", arch_name(arch), function);
-	const char *line = strstr(reach_table, key);
+enum reach_field {
+	REACH_ARCH,
+	REACH_PMU,
+	REACH_CASE,
+	REACH_FUNCTIONS
+};
 
-	if (!line)
+static char *options_of_row(const char *row, const struct profiles *profiles)
+{
+	AUTO_FREE char *line = xstrndup(row, strcspn(row, "\n"));
+	CLEANUP(strvec_free) struct strvec fields = { 0 };
+
+	strvec_split(&fields, line, " ");
+	if (fields.count <= REACH_FUNCTIONS ||
+	    strcmp(fields.items[REACH_ARCH], arch_name(profiles->items[0].arch)))
 		return NULL;
-	line += strlen(key);
-	return xstrndup(line, strcspn(line, "\n"));
+	if (strcmp(fields.items[REACH_PMU], "-"))
+		return xasprintf("--pmu %s --case %s", fields.items[REACH_PMU],
+				 fields.items[REACH_CASE]);
+	/* If that case has run, this kernel takes another path. */
+	if (profiles_find(profiles, fields.items[REACH_CASE]))
+		return NULL;
+	return xasprintf("--case %s", fields.items[REACH_CASE]);
+}
+
+char *reach_options(const struct profiles *profiles, const char *function)
+{
+	AUTO_FREE char *word = xasprintf(" %s", function);
+	const char *rows = strchr(reach_table, '\n');
+	char *options = NULL;
+
+	for (const char *at = rows; !options && (at = strstr(at, word));) {
+		at += strlen(word);
+		if (*at == ' ' || *at == '\n')
+			options = options_of_row(
+				(char *)memrchr(rows, '\n', (size_t)(at - rows)) + 1, profiles);
+	}
+	return options;
 }

@@ -2,12 +2,14 @@
 #ifndef HARNESS_CODE_REACH_H
 #define HARNESS_CODE_REACH_H
 
-#include "common/arch.h"
-#include "common/base.h"
+#include "harness/store/profile.h"
 
 /* An image does not tell a function's source file, so this goes by its name. */
 bool reach_is_perf(const char *function);
-/* Options of "run" that reached @function on a stock kernel, or NULL. The caller frees them. */
-char *reach_options(enum arch arch, const char *function);
+/*
+ * Options of "run" that reached @function on a stock kernel and would add to @profiles, which must
+ * not be empty, or NULL. The caller frees them.
+ */
+char *reach_options(const struct profiles *profiles, const char *function);
 
 #endif
