@@ -243,7 +243,8 @@ static void expand(const struct sweep_request *request, const struct kernel_spec
 		return;
 	}
 	for (size_t i = 0; i < list.count; i++)
-		ARRAY_PUSH(result->items, result->count)->spec = list.specs[i];
+		*ARRAY_PUSH(result->items, result->count) =
+			(struct swept){ .spec = list.specs[i], .section = spec->name };
 }
 
 int sweep_run(const struct sweep_request *request, struct sweep_result *result, struct error *err)

@@ -13,6 +13,7 @@
 /* How one kernel fared. */
 struct swept {
 	struct kernel_spec spec;
+	const char *section; /* the name in the request, which is shorter for a range or a glob */
 	bool failed;
 	struct error error; /* why; it has gone to the progress stream */
 	unsigned int runs; /* that are stored now */
