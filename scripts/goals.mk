@@ -40,11 +40,9 @@ demo: all ## fetch five Debian kernels, measure them exactly and draw the pages
 	$(Q)$(O)/perfcost report --results "$$DEMO/store" --out "$$DEMO/site"
 
 debian: all ## measure results/debian; remove that folder first to replace its runs
-	@scripts/deps.sh check guests
+	@scripts/deps.sh check guests cross
 	$(Q)$(O)/perfcost run --config results/debian-all.conf --results "$$DEBIAN" --suite all $(SIDE_BY_SIDE)
 	$(Q)$(O)/perfcost run --config results/debian-core.conf --results "$$DEBIAN" $(SIDE_BY_SIDE)
-	$(Q)$(O)/perfcost explain --config results/debian-core.conf --results "$$DEBIAN" \
-		--case disable/sw/1/group 6.1.0-52-cloud-amd64 6.1.0-53-cloud-amd64
 
 check: all ## measure and compare as "bench" does, and fail on a regression
 	$(Q)$(RUN)
@@ -59,8 +57,8 @@ publish: ## copy the site to DEST=, a folder or an rsync destination
 
 readme-graph: $(O)/perfcost ## draw the README's graph again, from results/debian
 	$(Q)$(O)/perfcost report --results results/debian --out $(O)/debian-site >/dev/null
-	$(Q)cp $(O)/debian-site/pages/graphs/x86_64-insns.history.disable.sw.1.group.svg \
-		docs/disable-history.svg
+	$(Q)cp $(O)/debian-site/pages/graphs/x86_64-insns-debian-cloud.history.enable.hw.1.group.svg \
+		docs/history.svg
 
 .PHONY: publish readme-graph
 

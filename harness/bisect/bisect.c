@@ -2,6 +2,7 @@
 
 #include "harness/bisect/weights.h"
 #include "harness/bisect/worst.h"
+#include "harness/sweep/inputs.h"
 #include "harness/util/hash.h"
 
 #include <math.h>
@@ -41,11 +42,10 @@ static void resume(struct runner *runner)
 
 static int choose_case(struct bisect *bisect, struct error *err)
 {
-	const struct strvec *cases = bisect->runner.workload.cases;
+	const char *only = inputs_only_case(bisect->runner.workload.cases);
 
-	bisect->case_name = cases->count == 1 ?
-				    xstrdup(cases->items[0]) :
-				    worst_case(&bisect->runner, bisect->threshold_pct, err);
+	bisect->case_name =
+		only ? xstrdup(only) : worst_case(&bisect->runner, bisect->threshold_pct, err);
 	bisect->runner.case_name = bisect->case_name;
 	return bisect->case_name ? 0 : -1;
 }

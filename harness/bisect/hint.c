@@ -18,7 +18,7 @@ struct trail {
 	bool *marked; /* by revision, for one walk at a time */
 	size_t suspects;
 	size_t candidates; /* the suspects that have a weight */
-	size_t last_candidate;
+	size_t heaviest;
 	size_t total_weight;
 	size_t builds;
 };
@@ -36,8 +36,9 @@ static void recount(struct trail *trail)
 		trail->suspects += trail->suspect[i];
 		if (!is_candidate(trail, i))
 			continue;
-		trail->candidates++;
-		trail->last_candidate = i;
+		if (!trail->candidates++ ||
+		    trail->search->weights[i] > trail->search->weights[trail->heaviest])
+			trail->heaviest = i;
 		trail->total_weight += trail->search->weights[i];
 	}
 }
@@ -74,9 +75,10 @@ static void spread_weight(struct trail *trail, size_t candidate, size_t *held)
 }
 
 /*
- * The revision that halves the weight best, or NO_REVISION. Of equals, a candidate that has no
- * other among its ancestors comes first, since it may have to be built anyway. Next is the one on
- * the main chain that halves all suspects best, which the full search can use if the hint fails.
+ * The revision that halves the weight best, or NO_REVISION. Of equals, first come those that may
+ * have to be built anyway: the parent of a candidate with most of the weight, and a candidate with
+ * no other among its ancestors. Next is the one on the main chain that halves all suspects best,
+ * which the full search can use if the hint fails.
  */
 static size_t halve_weight(struct trail *trail)
 {
@@ -100,10 +102,13 @@ static size_t halve_weight(struct trail *trail)
 
 		before += trail->suspect[at];
 		if (at == main.revisions[next_on_main]) {
-			rank = MAX(before, trail->suspects - before);
+			rank = 2 + MAX(before, trail->suspects - before);
 			next_on_main++;
 		}
 		if (is_candidate(trail, at) && held[at] == trail->search->weights[at])
+			rank = 1;
+		if (2 * (size_t)trail->search->weights[trail->heaviest] > trail->total_weight &&
+		    at == ancestry->nodes[trail->heaviest].parents[0])
 			rank = 0;
 		if (measurements_skipped(trail->search->measurements, at) || half > best_half ||
 		    (half == best_half && rank >= best_rank))
@@ -165,7 +170,7 @@ static int narrow(struct trail *trail, size_t *found, struct error *err)
 	}
 	if (!trail->candidates)
 		return 0;
-	candidate = trail->last_candidate;
+	candidate = trail->heaviest;
 	/* First the one that is likelier to show that the hint is wrong. */
 	late = 2 * mark_ancestors(trail, candidate) > trail->suspects;
 	pair[late] = candidate;

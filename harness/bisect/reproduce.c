@@ -38,6 +38,9 @@ void bisect_command_line(const struct bisect *bisect, const struct selection *se
 	add_word(command, "case", bisect->case_name);
 	for (size_t i = 0; i < selection->specs.count; i++)
 		add_word(command, "events", selection->specs.items[i]);
+	for (size_t i = 0; i < selection->programs.count && program_has_case(bisect->case_name);
+	     i++)
+		add_word(command, "program", selection->programs.items[i]);
 	add_word(command, "config", choice->config);
 	add_word(command, "target", choice->spec.target);
 	add_word(command, "append", choice->spec.append);

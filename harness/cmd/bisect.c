@@ -30,6 +30,7 @@ static const struct option_spec options[] = {
 	OPT_TEXT("bad", &args.bad, "REV", "the newer end"),
 	OPT_THRESHOLD(&args.threshold_pct),
 	OPT_EVENTS(&args.selection.specs),
+	OPT_PROGRAM(&args.selection.programs),
 	KERNEL_OPTIONS(&args.choice),
 	OPT_MAX_RUNS(&args.max_runs),
 	OPT_FLAG("quick", &args.selection.quick, "choose among fewer cases, and take fewer rounds"),

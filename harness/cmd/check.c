@@ -38,6 +38,7 @@ static const struct option_spec options[] = {
 	OPT_TEXT("results", &args.results, "DIR", "the store, if OLD is a name in it"),
 	OPT_THRESHOLD(&args.threshold_pct),
 	OPT_EVENTS(&args.selection.specs),
+	OPT_PROGRAM(&args.selection.programs),
 	KERNEL_OPTIONS(&args.choice),
 	OPT_MAX_RUNS(&args.max_runs),
 	{ 0 },
@@ -137,12 +138,11 @@ static int cmd_check(const struct strvec *operands, struct progress *progress, s
 	if (!store ||
 	    inputs_load(&inputs, args.choice.config, &args.selection, &runner.workload, err))
 		return -1;
-	if (inputs.cases.count != 1)
-		return error_set(err, "--case selects %zu cases; give one in full",
-				 inputs.cases.count);
+	runner.case_name = inputs_only_case(&inputs.cases);
+	if (!runner.case_name)
+		return error_set(err, "--case selects several cases; give one in full");
 	if (load_revisions(&revisions, &inputs.config, operands->items[0], progress, err))
 		return -1;
-	runner.case_name = inputs.cases.items[0];
 	status = judge(&runner, err);
 	runner_close(&runner, true);
 	return status;

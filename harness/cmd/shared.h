@@ -14,6 +14,7 @@
 	OPT_PERCENT("threshold", pct, "the least change that counts (exact: 1; timed: 2)")
 #define OPT_EVENTS(specs) \
 	OPT_LIST("events", specs, "SPEC", "these events, in perf's syntax, or a set by its name")
+#define OPT_PROGRAM(programs) OPT_LIST("program", programs, "PATH", "your program; see perfcost.h")
 #define OPT_STRICT(flag) \
 	OPT_FLAG("strict", flag, "exit 2 if a case is inconclusive or changed code did not run")
 #define OPT_RUNS(runs) \

@@ -10,7 +10,8 @@
 struct inputs {
 	struct config config;
 	struct dict event_sets;
-	struct strvec cases;
+	struct strvec cases; /* those of programs may be globs */
+	struct program_list programs;
 };
 
 /* Points @workload at the cases. The caller frees @inputs, after a failure too. */
@@ -20,6 +21,8 @@ int inputs_load(struct inputs *inputs, const char *config_path, const struct sel
 int inputs_load_sweep(struct inputs *inputs, const struct kernel_choice *choice,
 		      const struct selection *selection, struct sweep_request *request,
 		      struct error *err);
+/* The full name of the one case that @cases select; NULL if they may be several. */
+const char *inputs_only_case(const struct strvec *cases);
 void inputs_free(struct inputs *inputs);
 
 #endif

@@ -169,6 +169,16 @@ static int hash_plan(const struct testbed *testbed, const struct plan *plan, str
 	return -result;
 }
 
+/* NULL for a lab host's running kernel, which only a visit tells. */
+static const enum arch *arch_of(const struct testbed *testbed)
+{
+	static const enum arch own = ARCH_HOST;
+
+	if (kernel_spec_has_source(&testbed->spec))
+		return &testbed->kernel.arch;
+	return testbed->host ? NULL : &own;
+}
+
 /* What is known of a run before the visit. */
 static int describe(const struct testbed *testbed, const struct workload *workload,
 		    struct plan *plan, struct dict *env, struct error *err)
@@ -253,7 +263,9 @@ int testbed_measure(const struct testbed *testbed, const struct workload *worklo
 			err,
 			"the exact target counts instructions and has no clock to choose; drop --clock");
 	workload_plan(workload, exact, &plan);
-	result = describe(testbed, workload, &plan, &known, err);
+	result = programs_add_to_plan(workload->programs, arch_of(testbed), &plan, &known, err);
+	if (!result)
+		result = describe(testbed, workload, &plan, &known, err);
 	if (!result && results_dir && (exact || dict_get(&known, ENV_SWEEP)))
 		found = resume_find_run(results_dir, testbed_name(testbed), &known,
 					workload->reused_before, run);

@@ -97,7 +97,7 @@ char *target_microbench(enum arch arch, struct error *err)
 			err, "%s is missing; %s", name,
 			arch == ARCH_HOST ?
 				"run \"make\", or install perfcost again" :
-				"it needs a cross compiler: run \"make deps all\", and install again if you had");
+				"it needs a cross compiler: run \"make deps all WITH=cross\", and install again if you had");
 		free(path);
 		path = NULL;
 	}

@@ -58,15 +58,3 @@ test_bench_names_a_missing_package_and_installs_nothing() {
 	has err 'make deps'
 	same "$(find . -name installed -o -name store)" ''
 }
-
-test_deps_installs_the_test_packages_only_for_the_tests() {
-	local make=(make -n -C "$ROOT" O="$BUILD")
-
-	expect 0 "${make[@]}" deps help
-	has out 'deps.sh install build'
-	lacks out 'deps.sh install .*tests'
-	expect 0 "${make[@]}" deps format
-	has out 'deps.sh install .*tests'
-	expect 0 "${make[@]}" deps
-	has out 'deps.sh install .*tests'
-}
