@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-/* What it counts for when a shifted line meets one of its function, and one that costs the same. */
+/* For pairing two lines of one function, two that also cost the same, and changing the shift. */
 #define SCORE_MET 1
 #define SCORE_EQUAL 4
 #define SCORE_NEW_SHIFT (-3)
@@ -18,7 +18,6 @@ struct line {
 	const char *function;
 	struct spending old;
 	struct spending new;
-	long old_number; /* before it was shifted */
 };
 
 struct lines {
@@ -56,121 +55,134 @@ static void settle(struct lines *lines)
 	lines->count = kept;
 }
 
-static void gather(struct lines *lines, const struct profile *profile, bool is_new)
+static struct lines gather(const struct profile *profile, bool is_new)
 {
+	struct lines lines = { 0 };
+
 	for (size_t i = 0; i < profile->stretch_count; i++) {
 		const struct stretch *stretch = &profile->stretches[i];
 
 		for (const struct instruction *at = stretch->first;
 		     at < stretch->first + stretch->count; at++) {
-			struct line *line = ARRAY_PUSH(lines->items, lines->count);
-			long number = at->source ? at->line : 0;
+			struct line *line = ARRAY_PUSH(lines.items, lines.count);
 
-			*line = (struct line){ at->source ?: "", number, at->function,
-					       .old_number = number };
+			*line = (struct line){ at->source ?: "", at->source ? at->line : 0,
+					       at->function };
 			(is_new ? &line->new : &line->old)->cost = stretch->times;
 		}
 	}
-	settle(lines);
+	settle(&lines);
+	return lines;
 }
 
-static int score(const struct line *line, long shift, const struct lines *new)
+/* The lines of @source, which follow each other. */
+static struct lines lines_of(const struct lines *lines, const char *source)
 {
-	const struct line key = { line->source, line->number + shift, line->function };
-	const struct line *met = bsearch(&key, new->items, new->count, sizeof(key), compare_places);
+	struct lines file = { 0 };
 
-	return !met ? 0 : met->new.cost == line->old.cost ? SCORE_EQUAL : SCORE_MET;
-}
-
-static int compare_shifts(const void *a, const void *b)
-{
-	long first = *(const long *)a;
-	long second = *(const long *)b;
-
-	return labs(first) != labs(second) ? (labs(first) < labs(second) ? -1 : 1) :
-					     (first > second) - (first < second);
-}
-
-/* Each shift that would lay some line on its equal, the smallest first. The caller frees them. */
-static long *list_shifts(const struct line *old, size_t count, const struct lines *new,
-			 size_t *shift_count)
-{
-	long *shifts = NULL;
-	size_t all = 0;
-
-	*ARRAY_PUSH(shifts, all) = 0;
-	for (const struct line *line = old; line < old + count; line++) {
-		for (const struct line *other = new->items; other < new->items + new->count;
-		     other++) {
-			if (other->new.cost == line->old.cost &&
-			    !strcmp(other->function, line->function) &&
-			    !strcmp(other->source, line->source))
-				*ARRAY_PUSH(shifts, all) = other->number - line->number;
-		}
+	for (size_t i = lines->count; i--;) {
+		if (!strcmp(lines->items[i].source, source))
+			file = (struct lines){ &lines->items[i], file.count + 1 };
 	}
-	qsort(shifts, all, sizeof(*shifts), compare_shifts);
-	*shift_count = 1;
-	for (size_t i = 1; i < all; i++) {
-		if (shifts[i] != shifts[*shift_count - 1])
-			shifts[(*shift_count)++] = shifts[i];
-	}
-	return shifts;
+	return file;
 }
 
-static size_t index_of_best(const long *scores, size_t count)
-{
-	size_t best = 0;
+/* An old line with a new one, as the last of a chain of such pairs. */
+struct pair {
+	struct line *old;
+	struct line *new;
+	long score; /* of the chain */
+	const struct pair *previous;
+	const struct pair *best; /* of all chains that end at or before both lines */
+};
 
-	for (size_t i = 1; i < count; i++)
-		best = scores[i] > scores[best] ? i : best;
-	return best;
+static const struct pair *better(const struct pair *first, const struct pair *second)
+{
+	return !first || (second && second->score > first->score) ? second : first;
+}
+
+/* The nearest pair before that of old[i] and new[j] which is shifted as far, or NULL. */
+static const struct pair *same_shift(const struct pair *pairs, const struct lines *old, size_t i,
+				     const struct lines *new, size_t j)
+{
+	long shift = new->items[j].number - old->items[i].number;
+
+	while (i && j) {
+		long lead = new->items[j - 1].number - old->items[i - 1].number - shift;
+		const struct pair *pair = &pairs[(i - 1) * new->count + j - 1];
+
+		if (!lead)
+			lead = strcmp(new->items[j - 1].function, old->items[i - 1].function);
+		if (!lead)
+			return pair;
+		*(lead > 0 ? &j : &i) -= 1;
+	}
+	return NULL;
+}
+
+static void chain(struct pair *pair, const struct pair *any, const struct pair *alike)
+{
+	bool shifted = pair->new->number != pair->old->number;
+
+	pair->score = shifted ? SCORE_NEW_SHIFT : 0;
+	if (any && any->score + SCORE_NEW_SHIFT > pair->score) {
+		pair->score = any->score + SCORE_NEW_SHIFT;
+		pair->previous = any;
+	}
+	if (alike && alike->score >= pair->score) {
+		pair->score = alike->score;
+		pair->previous = alike;
+	}
+	pair->score += pair->old->old.cost == pair->new->new.cost ? SCORE_EQUAL : SCORE_MET;
 }
 
 /*
- * Renumbers the old lines of one file. An edit shifts all that follow it by one amount, so this
- * is Viterbi's search for the shifts that meet most lines and change least often.
+ * Moves each old line's cost to the new line that it has become. An edit shifts all that follow it
+ * by one amount, so this seeks the chain that pairs most lines and changes its shift least often.
  */
-static void follow_file(struct line *old, size_t count, const struct lines *new)
+static void follow_file(const struct lines *old, const struct lines *new)
 {
-	size_t width;
-	AUTO_FREE long *shifts = list_shifts(old, count, new, &width);
-	AUTO_FREE size_t *came_from = xcalloc(count * width, sizeof(*came_from));
-	AUTO_FREE long *scores = xcalloc(width, sizeof(*scores));
-	size_t at;
+	size_t width = new->count;
+	AUTO_FREE struct pair *pairs = xcalloc(old->count * width + 1, sizeof(*pairs));
+	const struct pair *best = NULL;
 
-	for (size_t i = 0; i < count; i++) {
-		size_t leader = index_of_best(scores, width);
-		long fresh = scores[leader] + SCORE_NEW_SHIFT;
+	for (size_t at = 0; at < old->count * width; at++) {
+		struct pair *pair = &pairs[at];
+		size_t i = at / width;
+		size_t j = at % width;
 
-		for (size_t j = 0; j < width; j++) {
-			came_from[i * width + j] = scores[j] >= fresh ? j : leader;
-			scores[j] = MAX(scores[j], fresh) + score(&old[i], shifts[j], new);
+		best = better(i ? pairs[at - width].best : NULL, j ? pairs[at - 1].best : NULL);
+		if (!strcmp(old->items[i].function, new->items[j].function)) {
+			*pair = (struct pair){ &old->items[i], &new->items[j] };
+			chain(pair, i && j ? pairs[at - width - 1].best : NULL,
+			      same_shift(pairs, old, i, new, j));
+			best = better(best, pair);
 		}
+		pair->best = best;
 	}
-	at = index_of_best(scores, width);
-	for (size_t i = count; i--; at = came_from[i * width + at])
-		old[i].number += shifts[at];
+	for (; best; best = best->previous) {
+		best->new->old = best->old->old;
+		best->old->old.cost = 0;
+	}
 }
 
 static struct lines join(const struct breakdown *before, const struct breakdown *after)
 {
-	struct lines lines = { 0 };
-	struct lines new = { 0 };
+	struct lines lines = after ? gather(after->profile, true) : (struct lines){ 0 };
+	struct lines old = gather(before->profile, false);
 
-	gather(&lines, before->profile, false);
-	if (after)
-		gather(&new, after->profile, true);
-	for (size_t first = 0, end = 1; new.count &&end <= lines.count; end++) {
-		if (end < lines.count &&
-		    !strcmp(lines.items[end].source, lines.items[first].source))
-			continue;
-		follow_file(lines.items + first, end - first, &new);
-		first = end;
+	for (size_t i = 0; i < old.count;) {
+		const struct lines old_file = lines_of(&old, old.items[i].source);
+		const struct lines new_file = lines_of(&lines, old.items[i].source);
+
+		follow_file(&old_file, &new_file);
+		i += old_file.count;
 	}
-	for (size_t i = 0; i < new.count; i++)
-		*ARRAY_PUSH(lines.items, lines.count) = new.items[i];
-	free(new.items);
-	settle(&lines);
+	for (size_t i = 0; i < old.count; i++) {
+		if (old.items[i].old.cost != 0)
+			*ARRAY_PUSH(lines.items, lines.count) = old.items[i];
+	}
+	free(old.items);
 	return lines;
 }
 
@@ -192,7 +204,7 @@ static void add_line(struct sheet *sheet, const struct line *line)
 		sheet_add(sheet, &line->old, &line->new, "%s", line->function);
 	else
 		sheet_add(sheet, &line->old, &line->new, "%s %s:%ld%s", line->function,
-			  line->source, gone ? line->old_number : line->number,
+			  line->source, line->number,
 			  gone ? " (old)" : "");
 }
 

@@ -3,6 +3,7 @@
 #include "harness/explain/causes.h"
 #include "harness/util/file.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define LONG_NAME "a_function_whose_name_is_so_long_that_it_cannot_fit_on_the_line_of_a_mail"
@@ -107,10 +108,12 @@ static void a_file_cut_anywhere_is_an_error_that_names_it(void **state)
 {
 	const struct strvec dirs = { (char *[]){ "cut", NULL }, 1 };
 	struct profiles profiles = { 0 };
+	struct stat status;
 	struct error err;
 
 	store("cut", FUNCTIONS "case a\n" START);
-	for (off_t size = 100; size--;) {
+	assert_int_equal(stat("cut/" PROFILES_FILE, &status), 0);
+	for (off_t size = status.st_size; size--;) {
 		assert_int_equal(truncate("cut/" PROFILES_FILE, size), 0);
 		assert_int_equal(profiles_load(&profiles, &dirs, &err), -1);
 		assert_contains(err.text, "cut/" PROFILES_FILE);
