@@ -10,6 +10,9 @@
 #define WIDTH 76
 /* Sampled rows below this share of the total are noise, and are folded. */
 #define SAMPLED_SHARE_LEAST 0.002
+/* So are, beside a sleep, those below this share of the whole change: the ticks and the switches. */
+#define SLEEPING_SHARE_LEAST 0.001
+#define OPERATION_ROWS_MAX 6
 
 static struct changes sorted_changes(const struct breakdown *before, const struct breakdown *after)
 {
@@ -53,11 +56,19 @@ static struct changes find_sleepers(const struct breakdown *before, const struct
 	return sleepers;
 }
 
+static double whole_change(const struct sheet *sheet)
+{
+	return (sheet->after ? sheet->after->profile->nodes->total : 0) -
+	       sheet->before->profile->nodes->total;
+}
+
 /* A function that sleeps comes first, with that time on a row beneath it. */
 static void add_functions(struct sheet *sheet, const struct changes *changes)
 {
 	CLEANUP(changes_free) struct changes sleepers = find_sleepers(sheet->before, sheet->after);
 	const struct function_change *end = changes->items + changes->count;
+	double least = sleepers.count ? SLEEPING_SHARE_LEAST * fabs(whole_change(sheet)) : 0;
+	bool all_unchanged = sheet->after && !sheet->before->sampled;
 	size_t folded = 0;
 
 	for (const struct function_change *change = changes->items; change < end; change++) {
@@ -72,29 +83,52 @@ static void add_functions(struct sheet *sheet, const struct changes *changes)
 		if (changes_find(&sleepers, change->function) ||
 		    (sleepers.count && !strcmp(change->function, PROFILE_ASLEEP)))
 			continue;
-		if (stands_out(sheet->before, change))
+		if (stands_out(sheet->before, change) &&
+		    fabs(change->new.cost - change->old.cost) >= least) {
 			sheet_add(sheet, &change->old, &change->new, "%s", change->function);
-		else
-			folded += change->old.cost != 0 || change->new.cost != 0;
+			continue;
+		}
+		folded += change->old.cost != 0 || change->new.cost != 0;
+		all_unchanged &= !function_changed(change);
 	}
-	sheet_add_total(sheet, folded,
-			sheet->after && !sheet->before->sampled ? "unchanged function" :
-								  "other function");
+	sheet_add_total(sheet, folded, all_unchanged ? "unchanged function" : "other function");
 }
 
-static void add_operations(struct sheet *sheet, const struct changes *changes)
+/* The functions whose count of @operation differs, with that count as their cost. */
+static struct changes count_changes(const struct changes *changes, enum operation operation)
 {
-	for (enum operation operation = 0; operation < OPERATION_KINDS; operation++) {
-		for (const struct function_change *change = changes->items;
-		     change < changes->items + changes->count; change++) {
-			const struct spending old = { .cost = change->old.operations[operation] };
-			const struct spending new = { .cost = change->new.operations[operation] };
+	struct changes counts = { xcalloc(changes->count, sizeof(*counts.items)) };
 
-			if (old.cost != new.cost)
-				sheet_add(sheet, &old, &new, "%s in %s", operation_name(operation),
-					  change->function);
-		}
+	for (const struct function_change *change = changes->items;
+	     change < changes->items + changes->count; change++) {
+		if (change->old.operations[operation] != change->new.operations[operation])
+			counts.items[counts.count++] = (struct function_change){
+				change->function,
+				.old.cost = change->old.operations[operation],
+				.new.cost = change->new.operations[operation],
+			};
 	}
+	changes_sort(&counts);
+	return counts;
+}
+
+static void add_operation(struct sheet *sheet, const struct changes *changes,
+			  enum operation operation)
+{
+	CLEANUP(changes_free) struct changes counts = count_changes(changes, operation);
+	size_t shown = counts.count > OPERATION_ROWS_MAX ? OPERATION_ROWS_MAX - 1 : counts.count;
+	struct function_change rest = { 0 };
+
+	for (size_t i = 0; i < shown; i++)
+		sheet_add(sheet, &counts.items[i].old, &counts.items[i].new, "%s in %s",
+			  operation_name(operation), counts.items[i].function);
+	for (size_t i = shown; i < counts.count; i++) {
+		rest.old.cost += counts.items[i].old.cost;
+		rest.new.cost += counts.items[i].new.cost;
+	}
+	if (shown < counts.count)
+		sheet_add(sheet, &rest.old, &rest.new, "%s in %zu more functions",
+			  operation_name(operation), counts.count - shown);
 }
 
 void render_table(const struct breakdown *before, const struct breakdown *after, struct strbuf *out)
@@ -105,7 +139,8 @@ void render_table(const struct breakdown *before, const struct breakdown *after,
 
 	add_functions(&functions, &changes);
 	sheet_finish_text(&functions, WIDTH, out);
-	add_operations(&operations, &changes);
+	for (enum operation operation = 0; operation < OPERATION_KINDS; operation++)
+		add_operation(&operations, &changes, operation);
 	if (operations.count)
 		strbuf_addch(out, '\n');
 	sheet_finish_text(&operations, WIDTH, out);

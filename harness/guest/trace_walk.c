@@ -68,6 +68,22 @@ static bool is_trampoline(const char *name)
 	       !strcmp(name, PROFILE_PLT);
 }
 
+/* With CONFIG_PARAVIRT these are functions, where other kernels inline the one instruction. */
+static bool is_accessor(const char *name)
+{
+	return text_after(name, "native_read_") || text_after(name, "native_write_") ||
+	       !strcmp(name, "native_cpuid");
+}
+
+static void count_operation(struct walk *walk, enum operation operation)
+{
+	struct branch *branch = running(walk);
+
+	if (is_accessor(branch->function))
+		branch = &walk->tree->branches[branch->caller];
+	branch->sides->operations[operation] += walk->weight;
+}
+
 static void call(struct walk *walk, const struct site *site)
 {
 	if (is_trampoline(running(walk)->function))
@@ -93,17 +109,15 @@ static void halt(struct walk *walk)
 static void run(struct walk *walk, struct site *site)
 {
 	const struct site *last = walk->last;
-	struct spending *own;
 
 	/* A rep-prefixed first instruction runs once for each repeat. */
 	if (site->is_vector ? !last || !last->is_vector : site->starts_function && site != last)
 		call(walk, site);
 	else if (!last || last->instruction.function != site->instruction.function)
 		return_to(walk, site->instruction.function);
-	own = running(walk)->sides;
-	own->cost += walk->weight;
+	running(walk)->sides->cost += walk->weight;
 	if (site->effect < OPERATION_KINDS)
-		own->operations[site->effect] += walk->weight;
+		count_operation(walk, (enum operation)site->effect);
 	if (site->effect == EFFECT_HALTS && walk->halts)
 		halt(walk);
 	site->times += walk->weight;

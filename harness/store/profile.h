@@ -24,7 +24,10 @@ static inline const char *profile_user_function(uint64_t address)
 	return address >> 32 ? PROFILE_VDSO : PROFILE_USER;
 }
 
-/* The cost of one call of the case, in a function itself and not in its callees. */
+/*
+ * The cost of one call of the case, in a function itself and not in its callees. The operation of
+ * an accessor such as native_write_msr() is its caller's.
+ */
 struct spending {
 	double calls;
 	double cost;
