@@ -16,6 +16,7 @@ static const char *case_name;
 static const char *against;
 static const char *format_name = "table";
 static struct strvec event_specs;
+static struct strvec program_words;
 static bool sample;
 
 static const struct option_spec options[] = {
@@ -25,6 +26,7 @@ static const struct option_spec options[] = {
 		   "by function, call path, source line or instruction"),
 	OPT_RESULTS(&results_dir),
 	OPT_EVENTS(&event_specs),
+	OPT_LIST("program", &program_words, "PATH", "your program, for a case user/NAME"),
 	OPT_FLAG("sample", &sample, "sample an image on its target, in place of counting"),
 	KERNEL_OPTIONS(&choice),
 	{ 0 },
@@ -52,6 +54,7 @@ struct session {
 	struct config config;
 	struct lookup lookup;
 	struct dict event_sets;
+	struct program_list programs;
 	struct strvec cases;
 	struct operand operands[2];
 	size_t side_count;
@@ -73,6 +76,7 @@ static struct explain_request request_of(const struct session *session, size_t s
 	return (struct explain_request){
 		.case_name = session->cases.items[against ? side : 0],
 		.event_sets = &session->event_sets,
+		.programs = session->programs,
 		.cases = against && !strcmp(session->cases.items[0], session->cases.items[1]) ?
 				 NULL :
 				 &session->cases,
@@ -85,12 +89,15 @@ static struct explain_request request_of(const struct session *session, size_t s
 static int add_case(struct session *session, const char *glob, struct error *err)
 {
 	const struct selection selection = { .globs = { (char *[]){ (char *)glob, NULL }, 1 },
-					     .specs = event_specs };
+					     .specs = event_specs,
+					     .programs = program_words };
 	CLEANUP(strvec_free) struct strvec cases = { 0 };
 
 	if (select_event_sets(&selection, &session->config, &session->event_sets, err))
 		return -1;
-	if (!event_specs.count && pool_find(&session->operands[0].pool, glob))
+	if (program_has_case(glob) && strpbrk(glob, "*?["))
+		return error_set(err, "name a program's case in full; \"perfcost list --program PATH\" shows them");
+	if (program_has_case(glob) || (!event_specs.count && pool_find(&session->operands[0].pool, glob)))
 		strvec_push(&cases, glob);
 	else if (select_cases(&selection, &session->event_sets, &cases, err))
 		return -1;
@@ -110,6 +117,7 @@ static int open_session(struct session *session, const struct strvec *words, str
 	session->side_count = against || words->count == 2 ? 2 : 1;
 	if (config_load(&session->config, choice.config, err))
 		return -1;
+	programs_choose(&program_words, &session->config, &session->programs);
 	for (size_t i = 0; i < MAX(words->count, 1); i++) {
 		if (lookup_resolve(&session->lookup, words->count ? words->items[i] : NULL, sample,
 				   &session->operands[i], err))
@@ -255,6 +263,7 @@ static void session_free(struct session *session)
 	operand_free(&session->operands[1]);
 	strvec_free(&session->cases);
 	dict_free(&session->event_sets);
+	programs_free(&session->programs);
 	config_free(&session->config);
 }
 
@@ -266,7 +275,7 @@ static int run(const struct strvec *words, struct progress *progress, struct err
 	while (strcmp(session.format->name, format_name) != 0)
 		session.format++;
 	session.lookup = (struct lookup){ results_dir ?: DEFAULT_RESULTS, &choice, &session.config,
-					  progress };
+					  progress, .own_programs = program_words.count };
 	if (open_session(&session, words, err) || find_profiles(&session, err) ||
 	    (session.side_count == 2 && check_difference(difference, err)))
 		return -1;

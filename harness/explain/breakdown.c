@@ -63,9 +63,6 @@ int breakdown_load(struct breakdown *breakdown, const struct pool *pool, const c
 	breakdown->profile = profiles_find(&breakdown->profiles, case_name);
 	if (breakdown->profile)
 		add_notes(breakdown, series);
-	for (size_t i = 0; breakdown->profile && i < breakdown->profile->count; i++)
-		tally_row(&breakdown->functions, breakdown->profile->nodes[i].function)->cost +=
-			breakdown->profile->nodes[i].own.cost;
 	return 0;
 }
 
@@ -84,6 +81,5 @@ void breakdown_free(struct breakdown *breakdown)
 	dict_free(&breakdown->env);
 	profiles_free(&breakdown->profiles);
 	strvec_free(&breakdown->notes);
-	tally_free(&breakdown->functions);
 	*breakdown = (struct breakdown){ 0 };
 }

@@ -3,7 +3,6 @@
 #define HARNESS_EXPLAIN_BREAKDOWN_H
 
 #include "harness/analysis/pool.h"
-#include "harness/explain/tally.h"
 #include "harness/explain/tree.h"
 
 /* Starts zeroed; owns everything in it. */
@@ -16,7 +15,6 @@ struct breakdown {
 	const struct profile *profile; /* NULL until it is found */
 	struct profiles profiles;
 	struct strvec notes; /* sentences that a reader needs */
-	struct tally functions;
 };
 
 /*

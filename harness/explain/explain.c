@@ -16,6 +16,10 @@ static int sample(const struct testbed *testbed, const struct explain_request *r
 {
 	CLEANUP(plan_free) struct plan plan = { 0 };
 
+	if (program_has_case(request->case_name))
+		return error_set(
+			err,
+			"a program's case is counted, and not sampled; give a kernel image, without --sample");
 	breakdown_free(breakdown);
 	breakdown->title = xstrdup(testbed_name(testbed));
 	if (request->event_sets)
@@ -46,7 +50,8 @@ static int count(const struct testbed *testbed, const struct explain_request *re
 {
 	const struct strvec alone = { (char *[]){ (char *)request->case_name, NULL }, 1 };
 	const struct workload workload = { .cases = request->cases ?: &alone,
-					   .event_sets = request->event_sets };
+					   .event_sets = request->event_sets,
+					   .programs = request->programs };
 	AUTO_FREE char *store = dir_cache("explained", err);
 	CLEANUP(pool_free) struct pool pool = { 0 };
 	CLEANUP(run_free) struct run run = { 0 };
@@ -72,14 +77,6 @@ int explain_profile(const struct testbed *testbed, const struct explain_request 
 		return -1;
 	return error_wrap(err, "cannot explain %s on %s", request->case_name,
 			  testbed_name(testbed));
-}
-
-int explain_difference(const struct testbed *before, const struct testbed *after,
-		       const struct explain_request *request, struct difference *difference,
-		       struct error *err)
-{
-	return explain_profile(before, request, &difference->before, err) ?:
-		       explain_profile(after, request, &difference->after, err);
 }
 
 void difference_free(struct difference *difference)

@@ -9,8 +9,8 @@
 struct explain_request {
 	const char *case_name; /* in full */
 	const struct dict *event_sets; /* as from select_event_sets() */
-	const struct strvec
-		*cases; /* if set, all that one boot is to measure, that case included */
+	struct program_list programs; /* as from select_programs() */
+	const struct strvec *cases; /* if set, all that one boot is to measure */
 	bool sample; /* sample an image on its target, in place of counting */
 	bool lines; /* fail early without source lines */
 };
@@ -24,16 +24,12 @@ bool explain_samples(const struct testbed *testbed, const struct explain_request
 int explain_profile(const struct testbed *testbed, const struct explain_request *request,
 		    struct breakdown *breakdown, struct error *err);
 
-/* Starts zeroed. Without a boot, fill each side with breakdown_load(). */
+/* Starts zeroed. breakdown_load() or explain_profile() fills each side. */
 struct difference {
 	struct breakdown before;
 	struct breakdown after;
 };
 
-/* The caller frees @difference, after a failure too. */
-int explain_difference(const struct testbed *before, const struct testbed *after,
-		       const struct explain_request *request, struct difference *difference,
-		       struct error *err);
 void difference_free(struct difference *difference);
 
 /* Appends plain text of at most 76 columns: the functions and operations that changed. */

@@ -141,11 +141,13 @@ static int search_store(const struct lookup *lookup, const struct testbed *testb
 	return 0;
 }
 
-/* A stored case of that name may have counted other events. */
-static bool has_own_events(const struct explain_request *request)
+/* A stored case of that name may have counted other events, or run another build of a program. */
+static bool is_users_own(const struct explain_request *request)
 {
 	struct case_id id;
 
+	if (program_has_case(request->case_name))
+		return true;
 	return request->event_sets && case_parse(request->case_name, &id) &&
 	       dict_get(request->event_sets, id.events);
 }
@@ -158,12 +160,13 @@ int lookup_stored(const struct lookup *lookup, struct operand *operand,
 	struct testbed *testbed = &operand->testbed;
 	bool stored = operand->pool.count;
 
-	if (stored && !is_altered(&lookup->choice->spec)) {
+	if (stored && !is_altered(&lookup->choice->spec) && !lookup->own_programs) {
 		if (breakdown_load(breakdown, &operand->pool, operand->word, request->case_name,
 				   err))
 			return -1;
 		if (breakdown->profile)
 			return 0;
+		/* A run from before the PMU models may have skipped what can run now. */
 		if (series && series->exact && !series_measured(series) && series->note &&
 		    dict_get(&operand->pool.env, ENV_LOADER))
 			return error_set(err, "cannot explain %s on %s: %s", request->case_name,
@@ -176,7 +179,7 @@ int lookup_stored(const struct lookup *lookup, struct operand *operand,
 					  request->case_name, operand->word);
 	if (!testbed->target && testbed_open(testbed, lookup->config, err))
 		return -1;
-	if (stored || explain_samples(testbed, request) || has_own_events(request))
+	if (stored || explain_samples(testbed, request) || is_users_own(request))
 		return 0;
 	return search_store(lookup, testbed, request->case_name, breakdown, err);
 }
@@ -244,8 +247,7 @@ int lookup_keep_explanation(const struct lookup *lookup, const char *case_name,
 
 	for (const struct function_change *change = changes.items;
 	     change < changes.items + changes.count; change++) {
-		/* One sample's or rotation's profile is a difference, in which a cost can be
-		 * negative. */
+		/* The file cannot hold the negative costs of a sample's or a rotation's profile. */
 		if (change->old.cost < 0 || change->new.cost < 0)
 			return 0;
 		explanation_add(&explanation, change->function, change->old.cost, change->new.cost);

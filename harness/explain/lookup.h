@@ -1,5 +1,4 @@
-/* From a word that the user typed to a profile: from the store if it is there, and else by a run.
- */
+/* From a word that the user typed to a stored profile, or to the kernel that can give one. */
 #ifndef HARNESS_EXPLAIN_LOOKUP_H
 #define HARNESS_EXPLAIN_LOOKUP_H
 
@@ -12,6 +11,7 @@ struct lookup {
 	const struct kernel_choice *choice;
 	struct config *config;
 	struct progress *progress;
+	bool own_programs; /* the user has named them, and the store may have other builds */
 };
 
 /* What a word names. Starts zeroed. */

@@ -10,7 +10,7 @@
 #define WIDTH 76
 /* Sampled rows below this share of the total are noise, and are folded. */
 #define SAMPLED_SHARE_LEAST 0.002
-/* So are, beside a sleep, those below this share of the whole change: the ticks and the switches. */
+/* So are, beside a sleep, those below this share of the whole change. */
 #define SLEEPING_SHARE_LEAST 0.001
 #define OPERATION_ROWS_MAX 6
 

@@ -27,8 +27,7 @@ struct sheet {
 
 void sheet_add(struct sheet *sheet, const struct spending *old, const struct spending *new,
 	       const char *fmt, ...) PRINTF_LIKE(4, 5);
-/* Ends it with a row for what the others leave of the total, if @left_out is not 0, and the total.
- */
+/* Adds a row for the @left_out that make up the rest, if there are any, and the total. */
 void sheet_add_total(struct sheet *sheet, size_t left_out, const char *noun);
 /* Each appends the sheet and frees its rows. A line of text is cut at @width, unless that is 0. */
 void sheet_finish_text(struct sheet *sheet, size_t width, struct strbuf *out);

@@ -171,6 +171,7 @@ static int store_profiles(const struct visit *visit, struct run *run, struct err
 	const struct kernel *kernel = visit->kernel;
 	CLEANUP(decoder_close) struct decoder decoder = { 0 };
 	CLEANUP(profiles_free) struct profiles profiles = { 0 };
+	CLEANUP(user_names_close) struct user_names names = { 0 };
 	CLEANUP(trace_log_free) struct trace_log log = { 0 };
 	CLEANUP(code_close) struct code code = { 0 };
 
@@ -179,8 +180,9 @@ static int store_profiles(const struct visit *visit, struct run *run, struct err
 	if (!code.count)
 		progress_note(visit->progress, "warning: the profiles of %s name no functions: %s",
 			      run->kernel, err->text);
+	user_names_open(&names, visit->plan, dict_get(&run->env, ENV_PROGRAM_PLACES));
 	if (decoder_open(&decoder, kernel->arch, err) ||
-	    trace_log_read(&log, visit->dir, &code, &decoder, err))
+	    trace_log_read(&log, visit->dir, &code, &names, &decoder, err))
 		return -1;
 	trace_make_profiles(&profiles, &log, kernel->arch, run);
 	if (!profiles.count)

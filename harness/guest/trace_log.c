@@ -2,6 +2,7 @@
 
 #include "common/address.h"
 #include "common/io.h"
+#include "common/program.h"
 #include "common/text.h"
 #include "harness/util/file.h"
 
@@ -16,17 +17,22 @@ struct reader {
 	struct log_file *file;
 	size_t first_case; /* of that file */
 	const struct code *code;
+	struct user_names *names;
 	struct decoder *decoder;
+	bool in_program; /* the case at hand is a program's */
 };
 
 static int compare_sites(const void *a, const void *b)
 {
-	const struct instruction *first = &((const struct site *)a)->instruction;
-	const struct instruction *second = &((const struct site *)b)->instruction;
+	const struct site *first = a;
+	const struct site *second = b;
 
-	if (first->address != second->address)
-		return first->address < second->address ? -1 : 1;
-	return memcmp(first->bytes, second->bytes, sizeof(first->bytes));
+	if (first->instruction.address != second->instruction.address)
+		return first->instruction.address < second->instruction.address ? -1 : 1;
+	if (first->in_program != second->in_program)
+		return first->in_program ? 1 : -1;
+	return memcmp(first->instruction.bytes, second->instruction.bytes,
+		      sizeof(first->instruction.bytes));
 }
 
 static int compare_site_pointers(const void *a, const void *b)
@@ -48,12 +54,19 @@ static void place_in_kernel(struct site *site, const struct code *code)
 			     !strcmp(function->name, "page_fault");
 }
 
-static void place_in_user_space(struct site *site)
+static void drop_fence(struct site *site)
+{
+	if (site->effect == OPERATION_FENCE)
+		site->effect = EFFECT_NONE;
+}
+
+static void place_in_user_space(struct site *site, struct user_names *names)
 {
 	site->instruction.function = profile_user_function(site->instruction.address);
-	/* The microbench has no fences but the window's own. */
-	if (site->effect == OPERATION_FENCE && !strcmp(site->instruction.function, PROFILE_USER))
-		site->effect = EFFECT_NONE;
+	if (site->in_program)
+		site->starts_function = user_names_find(names, &site->instruction);
+	else if (!strcmp(site->instruction.function, PROFILE_USER))
+		drop_fence(site); /* the microbench has none but the window's own */
 }
 
 static struct site *find_site(struct reader *reader, const struct log_insn *insn)
@@ -64,6 +77,7 @@ static struct site *find_site(struct reader *reader, const struct log_insn *insn
 	struct site *site;
 
 	memcpy(key.instruction.bytes, insn->bytes, sizeof(insn->bytes));
+	key.in_program = reader->in_program && !address_in_kernel(insn->address);
 	found = tfind(&key, &log->site_index, compare_sites);
 	if (found)
 		return *found;
@@ -73,7 +87,7 @@ static struct site *find_site(struct reader *reader, const struct log_insn *insn
 	if (address_in_kernel(insn->address))
 		place_in_kernel(site, reader->code);
 	else
-		place_in_user_space(site);
+		place_in_user_space(site, reader->names);
 	tsearch(site, &log->site_index, compare_sites);
 	*ARRAY_PUSH(log->all.sites, log->all.count) = site;
 	return site;
@@ -95,6 +109,7 @@ static void take_record(struct reader *reader, const struct log_record *record, 
 		log->case_count > reader->first_case ? &log->cases[log->case_count - 1] : NULL;
 	struct log_step *steps = data;
 
+	reader->in_program = traced && program_has_case(traced->name);
 	if (record->kind == LOG_BLOCK)
 		take_block(reader, data, record->size / sizeof(struct log_insn));
 	else if (record->kind == LOG_CASE)
@@ -154,6 +169,33 @@ static bool has_faulted(const struct window *window, size_t step)
 	return at->started < window->blocks[at->block].count || is_retried(window, step);
 }
 
+/* The instruction that the window started as its @index-th, counting the skipped, or NULL. */
+static struct site *site_at(const struct window *window, size_t index)
+{
+	for (size_t i = 0; i < window->step_count; i++) {
+		const struct log_step *step = &window->steps[i];
+
+		if (step->started == LOG_SWITCH)
+			continue;
+		if (index < step->started)
+			return window->blocks[step->block].sites[index];
+		index -= step->started;
+	}
+	return NULL;
+}
+
+/* A program may have fences of its own. The window's are those next to its edges. */
+static void drop_edge_fences(const struct window *window)
+{
+	struct site *first = site_at(window, window->skipped);
+	struct site *last = site_at(window, window->skipped + window->insns - 2);
+
+	if (first && last && last->in_program) {
+		drop_fence(first);
+		drop_fence(last);
+	}
+}
+
 static void count_window(struct window *window)
 {
 	for (size_t i = 0; i < window->step_count; i++) {
@@ -167,6 +209,7 @@ static void count_window(struct window *window)
 		window->insns += step->started;
 	}
 	window->insns -= window->skipped;
+	drop_edge_fences(window);
 }
 
 /* QEMU is killed in the end, so the last record may be cut short. */
@@ -197,17 +240,17 @@ static int read_file(struct reader *reader, const char *path, struct error *err)
 }
 
 int trace_log_read(struct trace_log *log, const char *dir, const struct code *code,
-		   struct decoder *decoder, struct error *err)
+		   struct user_names *names, struct decoder *decoder, struct error *err)
 {
-	struct reader reader = { .log = log, .code = code, .decoder = decoder };
-	CLEANUP(strvec_free) struct strvec names = { 0 };
+	struct reader reader = { .log = log, .code = code, .names = names, .decoder = decoder };
+	CLEANUP(strvec_free) struct strvec files = { 0 };
 
-	if (dir_list(dir, &names, err))
+	if (dir_list(dir, &files, err))
 		return -1;
-	for (size_t i = 0; i < names.count; i++) {
-		AUTO_FREE char *path = path_join(dir, names.items[i]);
+	for (size_t i = 0; i < files.count; i++) {
+		AUTO_FREE char *path = path_join(dir, files.items[i]);
 
-		if (text_after(names.items[i], LOG_PREFIX) && read_file(&reader, path, err))
+		if (text_after(files.items[i], LOG_PREFIX) && read_file(&reader, path, err))
 			return -1;
 	}
 	if (log->all.count)

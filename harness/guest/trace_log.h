@@ -5,11 +5,13 @@
 #include "harness/code/code.h"
 #include "harness/explain/decode.h"
 #include "harness/guest/plugin/log.h"
+#include "harness/programs/names.h"
 
 /* An instruction in one place. Where the kernel has patched itself, one address has several. */
 struct site {
 	struct instruction instruction;
 	int effect; /* as from decoder_effect() */
+	bool in_program; /* a user's, which may lie at the microbench's addresses */
 	bool starts_function;
 	bool in_fragment;
 	bool takes_faults; /* a page fault comes here first */
@@ -59,11 +61,11 @@ struct trace_log {
 };
 
 /*
- * Reads and removes the logs in @dir. Function names point into @code, which may be empty. The
- * caller frees @log, after a failure too.
+ * Reads and removes the logs in @dir. Function names point into @code and @names, which may be
+ * empty. The caller frees @log, after a failure too.
  */
 int trace_log_read(struct trace_log *log, const char *dir, const struct code *code,
-		   struct decoder *decoder, struct error *err);
+		   struct user_names *names, struct decoder *decoder, struct error *err);
 void trace_log_free(struct trace_log *log);
 
 #endif
