@@ -1,68 +1,205 @@
 # shellcheck shell=bash
-# explain, on real kernels.
-. "$ROOT/tests/lib/guest.sh"
+# Profiles and explain, on real kernels.
+. "$ROOT/tests/lib/profiles.sh"
+
+CASES=(syscall {enable,disable}/{sw,hw}/1/group total/sw/1/group/clock mmap/sw/1/group
+	read/sw/1/group/cold switch/sw/1/group/inherit sample/clock/1/solo/period200000
+	multiplex/hw/16/solo/rotate)
 
 # column_sum FILE N, of a CSV file
 column_sum() {
 	awk -F, -v n="$2" 'NR > 1 { sum += $n } END { print sum }' "$1"
 }
 
-test_the_rise_at_debians_53_is_in_event_disable() {
+# Copies in "store" the CASES on Debian's -52 and -53, as "old" and "new", and sets those two images.
+debian_store() {
 	guest_kernel amd64
 	old=$(debian_image linux-image-6.1.0-52-cloud-amd64)
 	new=$(debian_image linux-image-6.1.0-53-cloud-amd64)
-	printf 'kernel "%s" { image = "%s" }\n' old "$old" new "$new" >kernels.conf
-	expect 0 perfcost run --results store -j 2 --case '*able/sw/1/group'
+	if [ ! -e "$SHARED/explain" ]; then
+		printf 'kernel "%s" { image = "%s" }\n' old "$old" new "$new" >both.conf
+		expect 0 perfcost run --config both.conf --results made -j 2 "${CASES[@]/#/--case=}"
+		mv made "$SHARED/explain"
+	fi
+	cp -r "$SHARED/explain" store
+}
+
+explain_without_qemu() {
+	PATH=/nonexistent "$PERFCOST" explain --results store "$@"
+}
+
+# What an earlier build has left in the cache would save the boot, and prove nothing.
+explain_by_boot() {
+	rm -rf "$XDG_CACHE_HOME/perfcost/explained"
+	perfcost explain "$@"
+}
+
+test_the_rise_at_debians_53_is_in_event_disable() {
+	debian_store
 	same "$(field store/new/*/results.csv enable/sw/1/group median)" \
 		"$(field store/old/*/results.csv enable/sw/1/group median)"
 	before=$(field store/old/*/results.csv disable/sw/1/group median)
 	after=$(field store/new/*/results.csv disable/sw/1/group median)
 	same $((after - before)) 23
 
-	expect 0 perfcost explain --case disable/sw/1/group --format csv --results store old new
+	expect 0 explain_without_qemu --case disable/sw/1/group --format csv old new
 	same "$(head -n 2 out)" $'function,old,new,change\n__event_disable,0,27,27'
 	same "$(column_sum out 2) $(column_sum out 3)" "$before $after"
-	lacks out '\.(part|isra|constprop|cold)|not stepped|unknown'
-	has store/@explanations/* '__event_disable'
+	lacks out '\.(part|isra|constprop|cold)|unknown'
+
+	expect 0 explain_without_qemu --case disable/sw/1/group --format asm old new
+	same "$(grep -o '[a-z_]*:$' out | xargs)" '__event_disable: __perf_event_disable:'
+	has out '^ +0 +1 +\+1 +\+ jmp __event_disable$'
 	nothing_left
 }
 
-test_arm64_steps_into_the_pmu_driver() {
+test_every_kind_of_case_has_a_profile_that_adds_up() {
+	debian_store
+	profiles_add_up store/new/* 9
+	expect 0 explain_without_qemu --case switch/sw/1/group/inherit new
+	has out ' 2 +__schedule$'
+	expect 0 explain_without_qemu --case read/sw/1/group/cold --format folded new
+	has out '^\[user space\];.*;perf_read [0-9]+$'
+	expect 0 explain_without_qemu --case sample/clock/1/solo/period200000 new
+	has out ' 1 +perf_output_sample$'
+	expect 0 explain_without_qemu --case multiplex/hw/16/solo/rotate new
+	has out ' 1 +perf_mux_hrtimer_handler$'
+}
+
+test_two_cases_of_one_kernel_are_set_side_by_side() {
+	debian_store
+	expect 0 explain_without_qemu --case enable/hw/1/group --against enable/sw/1/group new
+	has out '^old: enable/sw/1/group$'
+	has out "^ *$(field store/new/*/results.csv enable/sw/1/group median) .* total$"
+	has out ' 0->1 +x86_schedule_events$'
+	has out '^ *0 +1 +\+1 +msr_writes in intel_pmu_enable_event$'
+	expect 2 explain_without_qemu --case syscall --against empty old new
+	has err 'give one kernel'
+}
+
+test_a_build_is_explained_after_it_was_overwritten() {
+	debian_store
+	rm -r store
+	for build in "$old" "$new"; do
+		cp "$build" bzImage
+		expect 0 perfcost run --results store --kernel bzImage --name mine --case disable/sw/1/group
+	done
+	expect 0 explain_without_qemu --case disable/sw/1/group 'mine~1' mine
+	has out '^ *0 +27 +\+27 +0->1 +__event_disable$'
+	expect 0 explain_without_qemu --case disable/sw/1/group "$old" bzImage
+	has out ' \+23 +total$'
+
+	expect 2 explain_by_boot --results store --case syscall 'mine~1'
+	has err 'no profile of syscall on mine~1: .*bzImage is another build now'
+	expect 0 explain_by_boot --results store --case syscall mine
+	has out ' do_syscall_64$'
+	same "$(find store -name results.csv | wc -l)" 2
+}
+
+test_a_call_that_sleeps_is_explained_with_the_function_that_slept() {
+	guest_kernel amd64
+	printf 'kernel "%s" { image = "%s" }\n' 49 "$(debian_image linux-image-6.1.0-49-rt-amd64)" \
+		50 "$(debian_image linux-image-6.1.0-50-rt-amd64)" >kernels.conf
+	expect 0 perfcost run --results store -j 2 --case close/sw/1/group
+	same "$(field store/49/*/results.csv close/sw/1/group asleep_ns)" 0
+	asleep=$(field store/50/*/results.csv close/sw/1/group asleep_ns)
+	median=$(field store/50/*/results.csv close/sw/1/group median)
+	holds "$asleep > 0.98 * $median && $asleep < $median"
+	expect 0 explain_without_qemu --case close/sw/1/group 49 50
+	has <(grep -A 1 ' synchronize_rcu$' out) "^ *0 +$asleep .* \[asleep\]$"
+	has out " $median .* total$"
+	has <(tr '\n' ' ' <out) 'in synchronize_rcu <- irq_work_sync <- _free_event'
+	holds "$(wc -l <out) < 40"
+}
+
+test_the_operations_of_both_pmu_drivers_are_those_of_the_reference() {
+	guest_kernel amd64
+	image=$(debian_image linux-image-6.12-cloud-amd64)
+	printf 'kernel "%s" { image = "%s" pmu = "%s" }\n' intel "$image" intel amd "$image" amd >kernels.conf
+	expect 0 perfcost run --results store -j 2 --case '*able/hw/1/group' --case read/hw/1/solo/running \
+		--case empty
+	same "$(operations store/intel/* enable/hw/1/group)" '4 0 0 9'
+	same "$(operations store/intel/* disable/hw/1/group)" '3 0 1 9'
+	same "$(operations store/intel/* read/hw/1/solo/running)" '0 0 1 7'
+	same "$(operations store/amd/* enable/hw/1/group | cut -d' ' -f1-3)" '4 0 0'
+	same "$(operations store/amd/* disable/hw/1/group | cut -d' ' -f1-3)" '3 2 1'
+	same "$(field store/intel/*/results.csv empty fences)" 0
+}
+
+test_arm64_is_followed_into_the_pmu_driver_and_through_a_page_fault() {
 	guest_kernel arm64
-	expect 0 perfcost explain --case disable/hw/1/group --format tree "$image"
+	expect 0 perfcost run --results store --kernel apt:linux-image-cloud-arm64 --name arm \
+		--case disable/hw/1/group --case rdpmc/hw/1/group --case rdpmc/hw/1/group/cold
+	profiles_add_up store/arm/* 3
+	has <(gzip -dc store/arm/*/config.gz) '^CONFIG_ARM64=y$'
+	same "$(operations store/arm/* rdpmc/hw/1/group)" '0 0 1 0'
+	expect 0 explain_without_qemu --case disable/hw/1/group --format tree arm
 	has out '^ *[0-9]+ +100\.0% +\[user space\]$'
 	has out ' {20}armpmu_del$'
-	lacks out 'not stepped|varies'
-}
-
-test_a_cold_call_is_stepped_through_its_page_fault() {
-	guest_kernel arm64
-	expect 0 perfcost explain --case rdpmc/hw/1/group/cold --format folded "$image"
+	lacks out 'varies'
+	expect 0 explain_without_qemu --case rdpmc/hw/1/group/cold --format folded arm
 	has out '^\[user space\];.*;handle_mm_fault [0-9]+$'
-	lacks err 'varies|not stepped'
+	lacks err 'varies'
 }
 
-# Stepping it takes longer than a hang is allowed to, and its first sample misses the figure.
-test_a_context_switch_is_stepped_through_both_tasks() {
-	guest_kernel amd64
-	PERFCOST_HANG_SECONDS=4 expect 0 perfcost explain --case switch/sw/1/group/inherit "$image"
-	has out ' 2 +__schedule$'
-	lacks out 'not stepped'
+test_a_qemu_that_refuses_the_plugin_gives_the_same_figures_and_says_what_is_missing() {
+	debian_store
+	qemu=$(command -v qemu-system-x86_64)
+	mkdir bin
+	cat >bin/qemu-system-x86_64 <<-END
+		#!/bin/sh
+		case " \$* " in *' -plugin '*) echo 'plugin interface not enabled in this build' >&2; exit 1 ;; esac
+		exec $qemu "\$@"
+	END
+	chmod +x bin/*
+	run=(perfcost run --results store --kernel "$new" --name blind)
+	PATH=$PWD/bin:$PATH expect 0 "${run[@]}" "${CASES[@]/#/--case=}"
+	has err 'cannot load .* plugin: plugin interface not enabled'
+	has <(tr '\n' ' ' <err) 'measured without profiles and operation counts'
+	diff <(figures store/new/*/results.csv) <(figures store/blind/*/results.csv)
+	same "$(field store/blind/*/results.csv syscall atomics)" ''
+	expect 0 perfcost compare --results store new blind
+	has <(tr '\n' ' ' <out) 'operations'
+	PATH=$PWD/bin:$PATH expect 2 explain_by_boot --results store --case syscall blind
+	has err 'plugin interface not enabled.*--sample needs no plugin'
 }
 
-test_a_pmu_is_used_for_sampling_where_there_is_one() {
+test_an_explanation_of_a_store_without_profiles_is_still_read() {
+	debian_store
+	rm store/*/*/profiles.zst
+	expect 0 explain_by_boot --results store --case disable/sw/1/group old new
+	has store/@explanations/* '^__event_disable,0,27,27'
+	rm -r "$XDG_CACHE_HOME/perfcost/explained"
+	expect 0 explain_without_qemu --case disable/sw/1/group new old
+	has out '^ *27 +0 +-27 +__event_disable$'
+	need gnuplot
+	expect 0 perfcost report --results store --out site
+	has <(find site -name '*.html' -exec cat {} +) '__event_disable'
+}
+
+test_a_damaged_profile_is_an_error_that_names_its_file() {
+	debian_store
+	truncate -s 2000 store/new/*/profiles.zst
+	expect 2 explain_without_qemu --case syscall old new
+	has err 'store/new/.*/profiles.zst.*measure the kernel again'
+}
+
+# The emulated PMU counts instructions as cycles, so the seen and the unseen make one pass.
+test_sampling_with_a_pmu_shows_what_it_cannot_see() {
 	guest_kernel arm64
-	expect 0 perfcost explain --sample --case read/sw/4/group "$image"
+	expect 0 perfcost explain --sample --case total/hw/4/group "$image"
 	has out 'in cycles per pass'
 	has out 'the PMU gave [0-9]{3} samples'
-	has out ' perf_read$'
+	has out ' perf_(read|ioctl)$'
+	holds "$(awk '$NF == "[unseen]" { print $2 + 0 }' out) > 10"
+	holds "$(awk '$NF == "[unseen]" { print $2 + 0 }' out) < 40"
 }
 
 test_the_running_kernel_is_sampled() {
 	need_perf_event
 	[ "$(id -u)" -eq 0 ] || skip "sampling the kernel needs privilege"
-	expect 0 perfcost explain --case read/sw/8/solo --format folded
-	has out '^\[user space\];.*perf_read.* [0-9.]+$'
+	expect 0 perfcost explain --case close/sw/8/solo --format folded
+	has out '^\[user space\];.*perf_release.* [0-9.]+$'
 	has_pmu || has <(tr '\n' ' ' <err) 'interrupts off is invisible'
 	expect 2 perfcost explain --case read/sw/1/group/cold
 	has err 'no loop to sample'
@@ -70,7 +207,7 @@ test_the_running_kernel_is_sampled() {
 
 test_a_case_that_cannot_run_gives_its_reason() {
 	guest_kernel amd64
-	expect 2 perfcost explain --case enable/hw/1/group "$image"
+	expect 2 explain_by_boot --pmu none --case enable/hw/1/group "$image"
 	has err 'cannot explain enable/hw/1/group on .*no hardware PMU'
 	nothing_left
 }
@@ -79,57 +216,36 @@ test_what_cannot_be_explained_is_refused_before_a_boot() {
 	guest_kernel arm64
 	arm=$image
 	guest_kernel amd64
-	expect 2 perfcost explain "$image"
+	expect 2 explain_without_qemu "$image"
 	has err 'needs --case'
-	expect 2 perfcost explain --case 'read/sw/*' "$image"
+	expect 2 explain_without_qemu --case syscall --case empty "$image"
+	has err '--case .*(twice|once)'
+	expect 2 explain_without_qemu --case 'read/sw/*' "$image"
 	has err 'selects [0-9]+ cases; name one'
-	expect 2 perfcost explain --case syscall "$image" "$arm"
+	expect 2 explain_without_qemu --case syscall "$image" "$arm"
 	has err 'two kernels of one architecture'
-	expect 2 perfcost explain --case syscall host "$image"
+	expect 2 explain_without_qemu --case syscall host "$image"
 	has err 'cannot be set side by side'
-	expect 2 perfcost explain --case syscall --format lines "$image"
+	expect 2 explain_without_qemu --case syscall --format lines "$image"
 	has err 'need a vmlinux with debug info'
-	expect 2 perfcost explain --case syscall --results store "$image"
-	has err 'needs two kernels'
-}
-
-test_a_gdb_stub_that_talks_nonsense_is_an_error() {
-	guest_kernel amd64
-	fake_qemu <<-'END'
-		socket=${*: -1}
-		echo '$OK#00' >&"${socket##*=}"
-		exec sleep 600
-	END
-	expect 2 perfcost explain --case syscall "$image"
-	has err 'gdb stub sent a damaged packet'
-	nothing_left
+	expect 2 explain_without_qemu --case syscall --format asm
+	has err 'needs every instruction counted'
 }
 
 test_append_adds_to_configured_arguments() {
 	guest_kernel amd64
 	printf 'kernel "%s" { image = "%s" append = "%s" }\n' off "$image" pti=off on "$image" pti=on \
 		>kernels.conf
-	expect 0 perfcost explain --case syscall --append quiet off on
+	expect 0 explain_by_boot --case syscall --append quiet off on
 	has out ' \+[0-9]+ +total$'
-}
-
-test_a_stored_explanation_is_shown_only_for_its_kernel_arguments() {
-	need gnuplot
-	guest_kernel amd64
-	printf 'kernel "%s" { image = "%s" append = "%s" }\n' a "$image" pti=off b "$image" pti=on \
-		>kernels.conf
-	expect 0 perfcost run --results store --case syscall
-	expect 0 perfcost explain --case syscall --results store a b
-	expect 0 perfcost explain --case syscall --results store "$image" "$image"
-	expect 0 perfcost report --results store --out site
-	has <(find site -name '*.html' -exec cat {} +) '>entry_SYSCALL_64<'
+	has out '^ *0 +1 +\+1 +serializing in entry_SYSCALL_64$'
 }
 
 test_two_kernels_of_one_release_are_told_apart() {
-	guest_kernel amd64
-	ln -s "$image" before
-	ln -s "$image" after
-	expect 0 perfcost explain --case syscall before after
+	debian_store
+	ln -s "$new" before
+	ln -s "$new" after
+	expect 0 explain_without_qemu --case syscall before after
 	has out '^old: before$'
 	has out '^new: after$'
 }

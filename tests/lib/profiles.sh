@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# For tests of stored profiles.
+. "$ROOT/tests/lib/guest.sh"
+
+# profiles_add_up RUN LEAST: each ok case's profile comes to its figure, and LEAST or more are ok
+profiles_add_up() {
+	need zstd
+	zstd -dc "$1/profiles.zst" >profiles
+	figures "$1/results.csv" >ok
+	holds "$(wc -l <ok) >= $2"
+	diff ok <(awk 'NR == FNR { if ($1 == "case") name = $2; if ($1 == "node") sum[name] += $5; next }
+		{ print $1, sum[$1] }' profiles ok)
+}
+
+# operations RUN CASE: its MSR writes, MSR reads, counter reads and atomics
+operations() {
+	local column
+
+	for column in msr_writes msr_reads counter_reads atomics; do
+		field "$1/results.csv" "$2" "$column"
+	done | xargs
+}
+
+# copy_without_plugin DIR: an installation of perfcost that cannot record
+copy_without_plugin() {
+	mkdir "$1"
+	cp "$PERFCOST" "$1/perfcost"
+	cp "$BUILD"/microbench-* "$1"
+}
