@@ -96,8 +96,11 @@ static int add_case(struct session *session, const char *glob, struct error *err
 	if (select_event_sets(&selection, &session->config, &session->event_sets, err))
 		return -1;
 	if (program_has_case(glob) && strpbrk(glob, "*?["))
-		return error_set(err, "name a program's case in full; \"perfcost list --program PATH\" shows them");
-	if (program_has_case(glob) || (!event_specs.count && pool_find(&session->operands[0].pool, glob)))
+		return error_set(
+			err,
+			"name a program's case in full; \"perfcost list --program PATH\" shows them");
+	if (program_has_case(glob) ||
+	    (!event_specs.count && pool_find(&session->operands[0].pool, glob)))
 		strvec_push(&cases, glob);
 	else if (select_cases(&selection, &session->event_sets, &cases, err))
 		return -1;

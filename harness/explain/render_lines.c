@@ -204,8 +204,7 @@ static void add_line(struct sheet *sheet, const struct line *line)
 		sheet_add(sheet, &line->old, &line->new, "%s", line->function);
 	else
 		sheet_add(sheet, &line->old, &line->new, "%s %s:%ld%s", line->function,
-			  line->source, line->number,
-			  gone ? " (old)" : "");
+			  line->source, line->number, gone ? " (old)" : "");
 }
 
 void render_lines(const struct breakdown *before, const struct breakdown *after, struct strbuf *out)

@@ -20,10 +20,3 @@ operations() {
 		field "$1/results.csv" "$2" "$column"
 	done | xargs
 }
-
-# copy_without_plugin DIR: an installation of perfcost that cannot record
-copy_without_plugin() {
-	mkdir "$1"
-	cp "$PERFCOST" "$1/perfcost"
-	cp "$BUILD"/microbench-* "$1"
-}
