@@ -79,9 +79,13 @@ test_other_distributions_packages_hold_the_same_kernel() {
 	for package in linux.pkg.tar.zst linux.tar rpm/RPMS/*/*.rpm; do
 		all_are "$identity" "$package"
 		same "$(fact config_hash)" "$(sha256sum <config | cut -c 1-64)"
-		head -c $(($(stat -c %s "$package") / 2)) "$package" >part
-		expect 2 perfcost prepare part
-		has err 'part: .*(truncated|damaged)'
+	done
+	head -c 300 linux.pkg.tar.zst >part.zst
+	head -c 1300 linux.tar >part.tar
+	head -c -300 rpm/RPMS/*/*.rpm >part.rpm
+	for part in part.*; do
+		expect 2 perfcost prepare "$part"
+		has err "$part: .*(truncated|damaged)"
 	done
 	tar -czf other.tar.gz spec
 	expect 2 perfcost prepare other.tar.gz
@@ -261,10 +265,11 @@ test_the_working_tree_is_built_as_it_is_and_a_reverted_one_is_its_commit() {
 	fake_kernel b
 	fake_tree linux "$PWD/kernels/a/vmlinux"
 	echo "$PWD/kernels/b/vmlinux" >linux/image1
-	before=$(tree_state)
+	# git renews the time of an object that it finds it need not write.
+	before=$(tree_state | sed '/objects/s/ [^ ]*$//')
 	all_are "$(kernel_fact kernels/b/vmlinux kernel_identity)" git:linux@worktree
 	same "$(fact commit)$(fact commit_depth)" 2
-	same "$(tree_state)" "$before"
+	same "$(tree_state | sed '/objects/s/ [^ ]*$//')" "$before"
 	rm linux/image1
 	all_are "$(kernel_fact kernels/a/vmlinux kernel_identity)" git:linux@main git:linux@worktree
 	same "$(fact commit)" "$(git -C linux rev-parse HEAD)"
