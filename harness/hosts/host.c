@@ -1,10 +1,13 @@
 /* The target behind every "host" section. */
 #include "common/env.h"
+#include "common/program.h"
+#include "common/text.h"
 #include "harness/hosts/boot.h"
 #include "harness/hosts/topology.h"
 #include "harness/hosts/verify.h"
 #include "harness/kernels/warnings.h"
 #include "harness/targets/follow.h"
+#include "harness/util/file.h"
 
 #include <stdlib.h>
 
@@ -14,6 +17,24 @@ static int host_describe(const struct visit *visit, struct dict *env, struct err
 	/* kexec skips the firmware, which can leave the hardware in another state. */
 	if (visit->kernel)
 		dict_set(env, ENV_RECIPE, visit->host->boot ? "kexec" : "reboot");
+	return 0;
+}
+
+static int upload_programs(const struct link *link, const struct visit *visit, struct error *err)
+{
+	struct dict *settings = &visit->plan->settings;
+	AUTO_FREE char *dir = path_join(link->dir, "files");
+
+	if (!dict_get(settings, PLAN_PROGRAM_CASES))
+		return 0;
+	dict_set(settings, PLAN_FILES_DIR, dir);
+	for (size_t i = 0; i < settings->count; i++) {
+		const char *place = text_after(settings->entries[i].key, PLAN_FILE_PREFIX);
+		AUTO_FREE char *copy = place ? path_join(dir, place) : NULL;
+
+		if (copy && ssh_upload(visit->host, settings->entries[i].value, copy, err))
+			return -1;
+	}
 	return 0;
 }
 
@@ -64,7 +85,7 @@ static int measure(struct link *link, const struct visit *visit, struct error *e
 	int result;
 	int cpu;
 
-	if (topology_choose_cpu(link, visit->cpu, &cpu, err) ||
+	if (topology_choose_cpu(link, visit->cpu, &cpu, err) || upload_programs(link, visit, err) ||
 	    (visit->tune && link_ask(link, REQUEST_TUNE, err)))
 		return -1;
 	if (visit->tune)

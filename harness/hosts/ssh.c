@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define UPLOAD_COMMAND "mkdir -p \"${1%/*}\" && cat >\"$1\" && chmod 755 \"$1\""
 #define SLOWEST_BYTES_PER_SECOND 100e3
 
 static const char *const options[] = {
@@ -63,7 +64,7 @@ int ssh_shell(const struct host_spec *host, const struct strvec *env, const char
 int ssh_upload(const struct host_spec *host, const char *from, const char *to, struct error *err)
 {
 	struct strvec argv = { 0 };
-	struct proc_spec spec = ssh_spec(host, ARGV("sh", "-c", "cat >\"$1\"", "sh", to), &argv);
+	struct proc_spec spec = ssh_spec(host, ARGV("sh", "-c", UPLOAD_COMMAND, "sh", to), &argv);
 	struct proc_io io = { .timeout_seconds = follow_patience_seconds() };
 	struct stat st;
 	int result;

@@ -16,6 +16,7 @@ struct proc_spec ssh_spec(const struct host_spec *host, const char *const *words
 int ssh_shell(const struct host_spec *host, const struct strvec *env, const char *command,
 	      struct proc_io *io, struct error *err);
 
+/* Makes the folders of @to, and lets the copy run. */
 int ssh_upload(const struct host_spec *host, const char *from, const char *to, struct error *err);
 
 #endif

@@ -33,6 +33,21 @@ test_the_hosts_warnings_are_stored_or_said_to_be_unknown() {
 	has err 'dmesg fails on box, so its kernel.s warnings are not collected'
 }
 
+# The box has a /tmp of its own, and the wrapper takes the files away in case they are elsewhere.
+test_a_program_is_brought_to_the_host_with_its_library() {
+	local sources=$ROOT/tests/data/programs
+
+	mkdir 'my lib'
+	cc -shared -fPIC -o 'my lib/libwork.so' "$sources/library.c"
+	cc -I"$ROOT/microbench" -o 'my lib/caller' "$sources/caller.c" -L'my lib' -lwork -Wl,-rpath,"$PWD/my lib"
+	start_box box
+	wrap_ssh "[[ \${*: -1} != */microbench ]] || rm -r '$PWD/my lib'"
+	expect 0 perfcost run --target box --program 'my lib/caller' --rounds 1 --samples 20
+	same "$(field results/local/box/*/results.csv user/library samples)" 20
+	[ ! -e 'my lib' ]
+	box_is_tidy box
+}
+
 test_the_cpu_comes_from_the_hosts_topology() {
 	local last
 
