@@ -80,8 +80,6 @@ static void become(const struct proc_spec *spec, pid_t group)
 	if (setpgid(0, group) || dup2(input, STDIN_FILENO) < 0 ||
 	    dup2(spec->stdout_fd, STDOUT_FILENO) < 0 || dup2(spec->stderr_fd, STDERR_FILENO) < 0)
 		return;
-	if (spec->keep_fd && fcntl(spec->keep_fd, F_SETFD, 0))
-		return;
 	if (spec->dir && chdir(spec->dir))
 		return;
 	for (const char *const *setting = spec->env; setting && *setting; setting++) {

@@ -21,7 +21,6 @@ struct proc_spec {
 	int stdin_fd; /* none: /dev/null */
 	int stdout_fd; /* none: a pipe to proc.out_fd */
 	int stderr_fd; /* none: a pipe to proc.err_fd */
-	int keep_fd; /* one more that the program inherits, under the same number */
 };
 
 struct proc {
