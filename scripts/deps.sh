@@ -58,6 +58,8 @@ table() {
 		tests   header:papi.h                libpapi-dev         papi-devel          papi
 		tests   program:rpmbuild             rpm                 rpm-build           rpm-tools
 		tests   program:zstd                 zstd                zstd                zstd
+		tests   program:setcap               libcap2-bin         libcap              libcap
+		tests   program:unshare              util-linux          util-linux-core     util-linux
 		tests   program:parallel             parallel            parallel            parallel
 		tests   program:jq                   jq                  jq                  jq
 		tests   program:pgrep                procps              procps-ng           procps-ng

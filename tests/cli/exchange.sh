@@ -38,6 +38,19 @@ test_gha_and_bmf_give_the_median_and_the_range() {
 		'[2,{"ticks":{"value":105,"lower_value":100,"upper_value":110}}]'
 }
 
+test_exports_give_the_quiet_level_where_the_runs_have_one() {
+	for figures in 500,100 900,110; do
+		add_run k ticks
+		printf '%s\n' case,unit,status,median,quiet "syscall,ticks,ok,$figures" >"$run/results.csv"
+	done
+	exported gobench k
+	same "$(awk '/^Benchmark/ { print $3 }' out | xargs)" '100 110'
+	exported gha k
+	same "$(jq -c '.[0] | [.value, .range]' out)" '[105,"100..110"]'
+	exported bmf k
+	same "$(jq -c .syscall.ticks out)" '{"value":105,"lower_value":100,"upper_value":110}'
+}
+
 test_export_needs_a_format_and_a_figure() {
 	add_run k ticks empty:failed
 	expect 2 perfcost export --results store k
