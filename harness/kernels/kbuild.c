@@ -101,6 +101,31 @@ static int identify(struct kbuild *kbuild, const char *compiler, struct error *e
 	return result;
 }
 
+/* As gcc does since 15. */
+static bool defaults_to_c23(const char *compiler)
+{
+	const struct proc_spec spec = { .argv = ARGV(compiler, "-dM", "-E", "-xc", "/dev/null") };
+	CLEANUP(proc_io_free) struct proc_io io = { .timeout_seconds = VERSION_TIMEOUT_SECONDS };
+	struct error ignored;
+
+	return !proc_run(&spec, &io, &ignored) &&
+	       strstr(strbuf_text(&io.out), "__STDC_VERSION__ 202");
+}
+
+/*
+ * Before 6.14 the boot code and the EFI stub name no C standard, and "bool" is a keyword of C23.
+ * Where the kernel does name one, that comes later on the command line and wins.
+ */
+static void choose_compiler(struct kbuild *kbuild, const char *compiler)
+{
+	bool ccache = proc_installed("ccache");
+	bool c23 = defaults_to_c23(compiler);
+
+	if (ccache || c23)
+		strvec_pushf(&kbuild->variables, "CC=%s%s%s", ccache ? "ccache " : "", compiler,
+			     c23 ? " -std=gnu11" : "");
+}
+
 static int add_user_variables(struct strvec *variables, const char *make_args, struct error *err)
 {
 	size_t first = variables->count;
@@ -122,8 +147,7 @@ static int add_user_variables(struct strvec *variables, const char *make_args, s
 int kbuild_open(struct kbuild *kbuild, enum arch arch, const char *kconfig_path,
 		const char *make_args, struct error *err)
 {
-	char *compiler;
-	int result;
+	AUTO_FREE char *compiler = NULL;
 
 	kbuild->arch = arch;
 	strvec_pushf(&kbuild->variables, "ARCH=%s", arches[arch].name);
@@ -135,11 +159,10 @@ int kbuild_open(struct kbuild *kbuild, enum arch arch, const char *kconfig_path,
 	    kconfig_load(&kbuild->kconfig, kconfig_path, err))
 		return -1;
 	compiler = compiler_name(&kbuild->variables);
-	result = identify(kbuild, compiler, err);
-	if (proc_installed("ccache"))
-		strvec_pushf(&kbuild->variables, "CC=ccache %s", compiler);
-	free(compiler);
-	return result;
+	if (identify(kbuild, compiler, err))
+		return -1;
+	choose_compiler(kbuild, compiler);
+	return 0;
 }
 
 void kbuild_free(struct kbuild *kbuild)
