@@ -14,6 +14,8 @@ struct build {
 	char *used; /* when it was last measured; see store_list_uses() */
 	struct dict env;
 	struct strvec runs; /* oldest first */
+	/* If not NULL: why this run or folder cannot be read. It has only a name and a place. */
+	char *damage;
 };
 
 /* Starts zeroed; owns everything in it. */
@@ -22,12 +24,9 @@ struct builds {
 	size_t count;
 };
 
-/*
- * Adds the builds in one kernel's folder, or in a whole store. A damaged env.csv goes on
- * @warnings, or is an error if that is NULL. The caller frees @builds, after a failure too.
- */
-int builds_list_folder(struct builds *builds, const char *kernel_dir, struct strvec *warnings,
-		       struct error *err);
+/* Adds the builds in one kernel's folder. The caller frees @builds. */
+void builds_list_folder(struct builds *builds, const char *kernel_dir);
+/* The same for a whole store. With @warnings, what is damaged goes there and not in the list. */
 int builds_list_store(struct builds *builds, const char *results_dir, struct strvec *warnings,
 		      struct error *err);
 void builds_free(struct builds *builds);

@@ -104,13 +104,24 @@ static const struct series *counterpart(const struct comparison *comparison,
 	return NULL;
 }
 
+/* That a case has no figure is news only once, so it meets the last build that tried it. */
+bool comparison_meets(const struct pool *pool, const struct pool *new_pool,
+		      const struct series *new)
+{
+	const struct series *old = pool_find(pool, new->name);
+
+	return old && (series_measured(old) || !series_measured(new)) &&
+	       comparable_series(pool, old, new_pool, new, NULL);
+}
+
 static const struct pool *newest_to_measure(const struct comparison *comparison,
 					    const struct series *new)
 {
-	if (!new || !comparison->earlier_count || counterpart(comparison, comparison->old, new))
+	if (!new || !comparison->earlier_count ||
+	    comparison_meets(comparison->old, comparison->new, new))
 		return comparison->old;
 	for (size_t i = 0; i < comparison->earlier_count; i++) {
-		if (counterpart(comparison, &comparison->earlier[i], new))
+		if (comparison_meets(&comparison->earlier[i], comparison->new, new))
 			return &comparison->earlier[i];
 	}
 	return comparison->old;
@@ -192,19 +203,20 @@ static struct rules survey_family(const struct comparison *comparison)
 static void find_creep(const struct comparison *comparison, struct comparison_row *row,
 		       const struct rules *rules)
 {
-	size_t count = comparison->earlier_count + 2;
+	size_t count = comparison->history_count + 2;
 	AUTO_FREE const struct series **history = xcalloc(count, sizeof(const struct series *));
 	AUTO_FREE struct step *steps = NULL;
 	const struct step *last;
 	size_t step_count;
 
-	for (size_t i = 0; i < comparison->earlier_count; i++)
+	for (size_t i = 0; i < comparison->history_count; i++)
 		history[count - 3 - i] = counterpart(comparison, &comparison->earlier[i], row->new);
 	history[count - 2] = counterpart(comparison, comparison->old, row->new);
 	history[count - 1] = row->new;
 	steps = steps_search(history, NULL, count, rules, &step_count);
 	last = step_count ? &steps[step_count - 1] : NULL;
-	if (!last || last->kind != STEP_CREEP || last->after != count - 1)
+	if (!last || last->kind != STEP_CREEP || last->after != count - 1 ||
+	    last->before == count - 2)
 		return;
 	row->old_pool = &comparison->earlier[count - 3 - last->before];
 	row->old = history[last->before];
@@ -215,7 +227,7 @@ static void find_creep(const struct comparison *comparison, struct comparison_ro
 
 static bool may_creep(const struct comparison *comparison, const struct comparison_row *row)
 {
-	return comparison->seek_creep && row->kind == ROW_COMPARED &&
+	return comparison->history_count && row->kind == ROW_COMPARED &&
 	       !verdict_is_alarm(row->change.verdict) && row->change.new != row->change.old;
 }
 

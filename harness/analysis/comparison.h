@@ -35,7 +35,7 @@ struct comparison {
 	/* Builds that stand in, newest first, for a case that @old did not measure. */
 	const struct pool *earlier;
 	size_t earlier_count;
-	bool seek_creep; /* they are the history that led to @old */
+	size_t history_count; /* so many of them led up to @old, and are searched for creep */
 
 	/* In case_compare() order. A case that neither side measured has no row. */
 	struct comparison_row *rows;
@@ -55,8 +55,11 @@ void comparison_free(struct comparison *comparison);
 struct comparison_row comparison_case(const struct pool *old, const struct pool *new,
 				      const char *name, const struct rules *rules);
 
+/* Whether @pool is one that the case @new, of @new_pool, can be held against. */
+bool comparison_meets(const struct pool *pool, const struct pool *new_pool,
+		      const struct series *new);
+
 /* How noisy the timed cases of two pools are as a whole. */
 struct family_noise comparison_noise(const struct pool *old, const struct pool *new);
-#define comparison_family_noise(old, new) comparison_noise(old, new).median
 
 #endif

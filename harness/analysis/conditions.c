@@ -7,6 +7,8 @@
 #include <string.h>
 
 #define HASH_DIGITS_SHOWN 12
+#define QUOTED_WHOLE_MAX 80
+#define VERSION_START " -0123456789"
 
 #define POOLS CONDITION_POOLS
 #define EXPLAINS CONDITION_EXPLAINS
@@ -20,7 +22,8 @@ struct condition {
 	const char *what; /* in the plural, if it must agree */
 	const char *separator;
 	const char *absent; /* what a run of known origin means by leaving it out */
-	const char *(*essence)(const char *value); /* the part that counts, if not all does */
+	const char *since; /* only a run that has this key means anything by that */
+	bool (*equal)(const char *a, const char *b); /* if not all of the text counts */
 };
 
 /* "x86_64-linux-gnu-gcc-12 (Debian 12.2.0-14) 12.2.0" is "gcc" with the same words after it. */
@@ -30,6 +33,19 @@ static const char *compiler_version(const char *compiler)
 	const char *rest = strchr(compiler, ' ');
 
 	return driver && rest && driver < rest ? rest : compiler;
+}
+
+static bool same_compiler(const char *a, const char *b)
+{
+	return !strcmp(compiler_version(a), compiler_version(b));
+}
+
+/* A model's version is a part of the recipe. */
+static bool same_vendor(const char *a, const char *b)
+{
+	size_t length = strcspn(a, VERSION_START);
+
+	return length == strcspn(b, VERSION_START) && !strncmp(a, b, length);
 }
 
 /* Only what is known before a boot can decide on reuse. */
@@ -42,13 +58,15 @@ static const struct condition conditions[] = {
 	{ ENV_ARCH, MACHINE, "architectures" },
 	{ ENV_TARGET, MACHINE | REUSE, "targets" },
 	{ ENV_MACHINE, MACHINE, "machines" },
-	{ ENV_PMU_MODEL, MACHINE | REUSE, "PMU models" },
+	{ ENV_PMU_MODEL, MACHINE | REUSE, "PMU models", .absent = "none", .since = ENV_EMULATOR,
+	  .equal = same_vendor },
 	{ ENV_RECIPE, AGREES | REUSE, "boot recipes", " " },
 	{ ENV_USER_ONLY, CONDITION_SCOPE | POOLS, "user space only", .absent = "0" },
 	{ ENV_CLOCK, POOLS },
 
-	{ ENV_COMPILER, EXPLAINS, "compiler", .essence = compiler_version },
+	{ ENV_COMPILER, EXPLAINS, "compiler", .equal = same_compiler },
 	{ ENV_CONFIG_HASH, EXPLAINS, "config" },
+	{ ENV_PROGRAMS, EXPLAINS | POOLS | REUSE, "programs", " ", .absent = "" },
 	{ ENV_CMDLINE, EXPLAINS | POOLS, "command line", " " },
 	{ ENV_MITIGATIONS, EXPLAINS, "mitigations", "|" },
 	{ ENV_CPU, EXPLAINS | POOLS, "CPU" },
@@ -65,6 +83,8 @@ static const struct condition conditions[] = {
 	{ ENV_EMULATOR, EXPLAINS | REUSE, "emulator" },
 	{ ENV_LOADER, EXPLAINS | REUSE, "loader" },
 
+	{ ENV_NO_PROFILES, REUSE },
+	{ ENV_TRACK, REUSE },
 	{ ENV_PLAN, REUSE },
 	{ ENV_SWEEP, REUSE },
 };
@@ -74,14 +94,14 @@ static const struct condition conditions[] = {
 /* NULL if it is not known. */
 static const char *value_of(const struct condition *condition, const struct dict *env)
 {
-	return dict_get_or(env, condition->key, env->count ? condition->absent : NULL);
+	bool recorded = condition->since ? dict_get(env, condition->since) != NULL : env->count > 0;
+
+	return dict_get_or(env, condition->key, recorded ? condition->absent : NULL);
 }
 
 static bool values_equal(const struct condition *condition, const char *a, const char *b)
 {
-	if (condition->essence)
-		return !strcmp(condition->essence(a), condition->essence(b));
-	return !strcmp(a, b);
+	return condition->equal ? condition->equal(a, b) : !strcmp(a, b);
 }
 
 bool conditions_equal(const struct dict *a, const struct dict *b, unsigned int roles)
@@ -157,10 +177,18 @@ static bool all_agree(const struct dict *old, const struct dict *new, unsigned i
 {
 	for (const struct condition *condition = conditions; condition < CONDITIONS_END;
 	     condition++) {
-		if ((condition->roles & roles) &&
-		    !agree(value_of(condition, old), value_of(condition, new), condition->what,
-			   why))
-			return false;
+		CLEANUP(strbuf_free) struct strbuf parts = { 0 };
+		struct env_difference difference;
+
+		if (!(condition->roles & roles) || !differs(condition, old, new, &difference))
+			continue;
+		/* Two recipes of some hundred characters may differ in one word. */
+		if (!why || !difference.separator ||
+		    strlen(difference.old) + strlen(difference.new) < QUOTED_WHOLE_MAX)
+			return agree(difference.old, difference.new, difference.what, why);
+		env_difference_describe(&difference, &parts);
+		strbuf_addf(why, "different %s (%s)", difference.what, parts.data);
+		return false;
 	}
 	/* Kernels can spell one model differently, so it only stands in for the machine. */
 	return (dict_get(old, ENV_MACHINE) && dict_get(new, ENV_MACHINE)) ||
@@ -218,6 +246,42 @@ static void add_own_parts(struct strbuf *out, const char *verb, const char *text
 	}
 }
 
+static void split_programs(const char *text, struct dict *hashes)
+{
+	CLEANUP(strvec_free) struct strvec words = { 0 };
+
+	strvec_split(&words, text, " ");
+	for (size_t i = 0; i < words.count; i++) {
+		char *equals = strrchr(words.items[i], '=');
+
+		if (equals)
+			*equals = '\0';
+		dict_set(hashes, words.items[i], equals ? equals + 1 : "");
+	}
+}
+
+/* Their hashes would tell the reader nothing. */
+static void add_programs(struct strbuf *out, const struct env_difference *difference)
+{
+	CLEANUP(dict_free) struct dict old = { 0 };
+	CLEANUP(dict_free) struct dict new = { 0 };
+
+	split_programs(difference->old, &old);
+	split_programs(difference->new, &new);
+	for (size_t i = 0; i < new.count; i++) {
+		const char *before = dict_get(&old, new.entries[i].key);
+
+		if (!text_equal(before, new.entries[i].value))
+			strbuf_addf(out, "%s%s %s", out->length ? "; " : "",
+				    before ? "changed" : "added", new.entries[i].key);
+	}
+	for (size_t i = 0; i < old.count; i++) {
+		if (!dict_get(&new, old.entries[i].key))
+			strbuf_addf(out, "%sremoved %s", out->length ? "; " : "",
+				    old.entries[i].key);
+	}
+}
+
 static bool is_hash(const char *text)
 {
 	return strlen(text) >= 40 && !text[strspn(text, "0123456789abcdef")];
@@ -230,7 +294,9 @@ void env_difference_describe(const struct env_difference *difference, struct str
 	const char *old = difference->old;
 	const char *new = difference->new;
 
-	if (difference->separator) {
+	if (!strcmp(difference->key, ENV_PROGRAMS)) {
+		add_programs(&parts, difference);
+	} else if (difference->separator) {
 		add_own_parts(&parts, "removed", old, new, difference->separator);
 		add_own_parts(&parts, "added", new, old, difference->separator);
 	}

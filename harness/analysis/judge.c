@@ -115,13 +115,6 @@ static struct criteria criteria_for(const struct series *old, const struct serie
 	return criteria;
 }
 
-struct criteria comparison_criteria(const struct series *old, const struct series *new,
-				    double threshold_pct)
-{
-	return criteria_for(old, new, &(struct scale){ 0 },
-			    &(struct rules){ threshold_pct, .in_turns = true });
-}
-
 double judge_threshold_pct(const struct series *old, const struct series *new,
 			   const struct rules *rules)
 {
@@ -247,6 +240,13 @@ void operation_describe(enum operation operation, double change, struct strbuf *
 	strbuf_addf(out, "%+.6g %s%s", change, nouns[operation], fabs(change) == 1 ? "" : "s");
 }
 
+bool judgement_moved(const struct judgement *judgement, enum operation operation)
+{
+	enum verdict verdict = judgement->operations[operation].verdict;
+
+	return verdict != VERDICT_SAME && verdict != VERDICT_INCOMPARABLE;
+}
+
 void judgement_describe_operations(const struct judgement *judgement, struct strbuf *out)
 {
 	const char *separator = "";
@@ -254,7 +254,7 @@ void judgement_describe_operations(const struct judgement *judgement, struct str
 	for (enum operation operation = 0; operation < OPERATION_KINDS; operation++) {
 		const struct change *change = &judgement->operations[operation];
 
-		if (change->verdict == VERDICT_SAME || change->verdict == VERDICT_INCOMPARABLE)
+		if (!judgement_moved(judgement, operation))
 			continue;
 		strbuf_addstr(out, separator);
 		operation_describe(operation, change->new - change->old, out);

@@ -45,16 +45,13 @@ double judge_slack(const struct series *old, const struct series *new, const str
 /* The scatter of their runs, for a family_noise, or NAN. Sets @quiet if it is of quiet levels. */
 double judge_noise(const struct series *old, const struct series *new, bool *quiet);
 
-/* Goes once its callers use judge_case(). */
-struct criteria comparison_criteria(const struct series *old, const struct series *new,
-				    double threshold_pct);
-
 /* Whether one unit and one set of conditions lie behind both. If not, adds the reason to @why. */
 bool comparable_series(const struct pool *old_pool, const struct series *old,
 		       const struct pool *new_pool, const struct series *new, struct strbuf *why);
 
 /* Adds a change in one kind, as "+1 atomic" or "-2 MSR writes". */
 void operation_describe(enum operation operation, double change, struct strbuf *out);
+bool judgement_moved(const struct judgement *judgement, enum operation operation);
 /* Adds those that moved, with commas between. */
 void judgement_describe_operations(const struct judgement *judgement, struct strbuf *out);
 

@@ -1,6 +1,10 @@
 #include "harness/analysis/level.h"
 
+#include "common/env.h"
+#include "common/text.h"
+
 #include <math.h>
+#include <string.h>
 
 static double run_figure(const struct series *series, size_t run, enum level_kind kind)
 {
@@ -95,4 +99,29 @@ double series_level(const struct series *series)
 	struct scale scale = level_scale(&series, 1);
 
 	return level_of(series, &scale);
+}
+
+double series_cycles(const struct series *series)
+{
+	struct scale scale = level_scale(&series, 1);
+
+	return level_cycles(level_of(series, &scale), &scale);
+}
+
+static double env_number(const struct pool *pool, const char *key)
+{
+	double value;
+
+	return text_to_double(dict_get_or(&pool->env, key, ""), &value) ? value : NAN;
+}
+
+double series_ns(const struct pool *pool, const struct series *series)
+{
+	double at_core_rate = 1e9 * series_cycles(series) / env_number(pool, ENV_CORE_HZ);
+
+	if (!isnan(at_core_rate))
+		return at_core_rate;
+	if (!strcmp(series->unit, "ticks"))
+		return 1e9 * series_level(series) / env_number(pool, ENV_TICK_HZ);
+	return strcmp(series->unit, "ns") ? NAN : series_level(series);
 }

@@ -34,5 +34,8 @@ double level_cycles(double level, const struct scale *scale);
 
 /* The level of a series that is shown alone. */
 double series_level(const struct series *series);
+/* The same in estimated core cycles, and in ns at the pool's clock rate; NAN if not known. */
+double series_cycles(const struct series *series);
+double series_ns(const struct pool *pool, const struct series *series);
 
 #endif

@@ -35,6 +35,8 @@ static int read_build(struct pools *pools, const struct build *build, struct str
 	size_t first = pools->count;
 	int result = 0;
 
+	if (build->damage)
+		return error_set(err, "%s", build->damage);
 	for (size_t i = 0; i < build->runs.count && !result; i++) {
 		struct run run = { 0 };
 
@@ -155,15 +157,16 @@ static bool is_store(const char *dir)
 
 static int load_folder(struct pool *pool, const char *dir, uint64_t age, struct error *err)
 {
-	struct builds builds = { 0 };
-	int result = builds_list_folder(&builds, dir, NULL, err);
+	CLEANUP(builds_free) struct builds builds = { 0 };
 
-	if (!result && age < builds.count)
-		result = pool_load_build(pool, &builds.items[age], err);
-	else if (!result)
-		result = no_such_build(&builds, dir, err);
-	builds_free(&builds);
-	return result;
+	builds_list_folder(&builds, dir);
+	for (size_t i = 0; i < builds.count; i++) {
+		if (builds.items[i].damage)
+			return error_set(err, "%s", builds.items[i].damage);
+	}
+	if (age >= builds.count)
+		return no_such_build(&builds, dir, err);
+	return pool_load_build(pool, &builds.items[age], err);
 }
 
 static int no_such_kernel(const char *results_dir, const char *word, struct error *err)

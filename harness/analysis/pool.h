@@ -74,6 +74,5 @@ static inline size_t series_runs(const struct series *series)
 bool unit_is_exact(const char *unit);
 /* A percentage, such as error_pct. It can be 0, so its changes are in points, not ratios. */
 bool unit_is_share(const char *unit);
-#define unit_is_benefit unit_higher_is_better
 
 #endif

@@ -261,14 +261,3 @@ struct step *steps_search(const struct series *const *history, const struct fami
 	*step_count = search.step_count;
 	return search.steps;
 }
-
-struct step *steps_find(const struct series *const *history, const double *family_noises,
-			size_t count, size_t family, size_t *step_count)
-{
-	AUTO_FREE struct family_noise *noises = xcalloc(count + 1, sizeof(*noises));
-
-	for (size_t i = 0; family_noises && i < count; i++)
-		noises[i].median = family_noises[i];
-	return steps_search(history, noises, count, &(struct rules){ THRESHOLD_DEFAULT, family },
-			    step_count);
-}

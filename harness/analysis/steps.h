@@ -30,8 +30,5 @@ struct step {
  */
 struct step *steps_search(const struct series *const *history, const struct family_noise *noises,
 			  size_t count, const struct rules *rules, size_t *step_count);
-/* Goes once its callers use steps_search(). */
-struct step *steps_find(const struct series *const *history, const double *family_noises,
-			size_t count, size_t family, size_t *step_count);
 
 #endif

@@ -1,7 +1,5 @@
-#include "harness/analysis/latest.h"
-#include "harness/analysis/load.h"
 #include "harness/cmd/shared.h"
-#include "harness/compare/outcome.h"
+#include "harness/compare/gate.h"
 #include "harness/config/config.h"
 
 #include <string.h>
@@ -12,6 +10,7 @@ static struct {
 	double threshold_pct;
 	const char *format;
 	bool all;
+	bool strict;
 	bool latest;
 	const char *config;
 	struct strvec only;
@@ -24,29 +23,23 @@ static const struct option_spec options[] = {
 	OPT_CHOICE("format", &args.format, "table|csv|markdown|json",
 		   "how to write it (default: table)"),
 	OPT_FLAG("all", &args.all, "show every case in the table"),
+	OPT_FLAG("strict", &args.strict, "fail on an inconclusive case, or on uncovered code"),
 	OPT_FLAG("latest", &args.latest, "compare the kernels measured last"),
 	OPT_CONFIG(&args.config),
 	OPT_LIST("only", &args.only, "NAME", "with --latest: just this kernel"),
 	{ 0 },
 };
 
-static int compare_pools(const struct pool *old, const struct pool *new, struct error *err)
+static int judge(struct comparison comparison, struct error *err)
 {
-	const struct compare_format *format = compare_format_find(args.format);
-	struct outcome outcome = { { old, new, &args.globs, args.threshold_pct }, args.all };
-	struct strbuf text = { 0 };
+	CLEANUP(outcome_free) struct outcome outcome = { comparison, args.all, args.strict };
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
 	int status;
 
 	outcome_gather(&outcome);
-	status = outcome_check(&outcome, err);
-	/* A script still gets each case's verdict, where a person needs only the reason. */
-	if (!status || (!format->prose && outcome.comparison.count))
-		format->write(&outcome, &text);
+	status = outcome_report(&outcome, compare_format_find(args.format), &text, err);
 	fputs(strbuf_text(&text), stdout);
-	if (outcome.comparison.verdicts[VERDICT_SLOWER])
-		status = EXIT_REGRESSION;
-	strbuf_free(&text);
-	outcome_free(&outcome);
+	fflush(stdout);
 	return status;
 }
 
@@ -63,99 +56,53 @@ static void note_builds(const struct pool *pool, const struct pool *other,
 
 static int compare_named(char *const *words, struct progress *progress, struct error *err)
 {
-	struct pool old = { 0 };
-	struct pool new = { 0 };
-	int status = -1;
+	CLEANUP(pool_free) struct pool old = { 0 };
+	CLEANUP(pool_free) struct pool new = { 0 };
 
-	if (!pool_load(&old, args.results, words[0], err) &&
-	    !pool_load(&new, args.results, words[1], err)) {
-		if (strcmp(old.name, new.name))
-			note_builds(&old, &new, progress);
-		note_builds(&new, &old, progress);
-		status = compare_pools(&old, &new, err);
-	}
-	pool_free(&old);
-	pool_free(&new);
-	return status;
-}
-
-/* A line for people, which must not land in a script's input. */
-static struct progress remarks(void)
-{
-	return (struct progress){ compare_format_find(args.format)->prose ? stdout : stderr };
-}
-
-static int compare_each(const struct latest *latest, const struct strvec *names, struct error *err)
-{
-	bool prose = compare_format_find(args.format)->prose;
-	struct progress out = remarks();
-	int worst = EXIT_DONE;
-	size_t compared = 0;
-
-	for (size_t i = 0; i < names->count && worst >= 0; i++) {
-		struct pool old = { 0 };
-		struct pool new = { 0 };
-		int status = latest_pair(latest, names->items[i], &old, &new, err);
-
-		if (!status && old.name) {
-			if (compared++ && prose)
-				putchar('\n');
-			if (compared > 1 && !prose)
-				status = error_set(
-					err,
-					"--format %s holds one comparison; choose a kernel with --only",
-					args.format);
-			else
-				status = compare_pools(&old, &new, err);
-		}
-		worst = status < 0 ? status : MAX(worst, status);
-		pool_free(&old);
-		pool_free(&new);
-	}
-	if (!compared && worst >= 0)
-		progress_note(&out,
-			      "Nothing to compare %s with yet: measure another kernel or build.",
-			      names->count == 1 ? names->items[0] : "these kernels");
-	return worst;
-}
-
-static int compare_chosen(const struct config *config, const struct builds *builds,
-			  struct error *err)
-{
-	struct strvec configured = { 0 };
-	struct latest latest = { builds, &configured, config->baseline, &args.globs };
-	struct progress out = remarks();
-	struct strvec names = { 0 };
-	int status = EXIT_DONE;
-
-	for (size_t i = 0; i < config->kernel_count; i++)
-		strvec_push(&configured, config->kernels[i].name);
-	latest_names(&latest, &names);
-	if (args.only.count || names.count)
-		status = compare_each(&latest, args.only.count ? &args.only : &names, err);
-	else
-		progress_note(&out, "Nothing to compare yet: %s has no runs.", args.results);
-	strvec_free(&names);
-	strvec_free(&configured);
-	return status;
+	if (pool_load(&old, args.results, words[0], err) ||
+	    pool_load(&new, args.results, words[1], err))
+		return -1;
+	if (strcmp(old.name, new.name))
+		note_builds(&old, &new, progress);
+	note_builds(&new, &old, progress);
+	return judge((struct comparison){ &old, &new, &args.globs, args.threshold_pct }, err);
 }
 
 static int compare_latest(struct progress *progress, struct error *err)
 {
-	struct strvec warnings = { 0 };
-	struct builds builds = { 0 };
-	struct config config = { 0 };
-	int status = -1;
+	CLEANUP(config_free) struct config config = { 0 };
+	CLEANUP(strvec_free) struct strvec configured = { 0 };
+	CLEANUP(strvec_free) struct strvec names = { 0 };
+	CLEANUP(latest_close) struct latest latest = { &configured, .globs = &args.globs };
+	CLEANUP(gate_free)
+	struct gate gate = {
+		.latest = &latest,
+		.format = compare_format_find(args.format),
+		.threshold_pct = args.threshold_pct,
+		.unfolded = args.all,
+		.strict = args.strict,
+		.progress = progress,
+	};
+	const struct strvec *chosen = args.only.count ? &args.only : &names;
+	int status = 0;
 
-	if (!config_load(&config, args.config, err) &&
-	    !builds_list_store(&builds, args.results, &warnings, err)) {
-		for (size_t i = 0; i < warnings.count; i++)
-			progress_note(progress, "warning: left out a run: %s", warnings.items[i]);
-		status = compare_chosen(&config, &builds, err);
+	if (config_load(&config, args.config, err))
+		return -1;
+	for (size_t i = 0; i < config.kernel_count; i++)
+		strvec_push(&configured, config.kernels[i].name);
+	latest.baseline = config.baseline;
+	if (latest_open(&latest, args.results, err))
+		return -1;
+	latest_names(&latest, &names);
+	for (size_t i = 0; i < chosen->count && !status; i++) {
+		const struct build *build = latest_build(&latest, chosen->items[i], err);
+
+		status = build ? gate_judge(&gate, build, err) : -1;
 	}
-	builds_free(&builds);
-	strvec_free(&warnings);
-	config_free(&config);
+	if (!status)
+		status = gate_finish(&gate, err);
+	fputs(strbuf_text(&gate.text), stdout);
+	fflush(stdout);
 	return status;
 }
 
@@ -181,7 +128,7 @@ static const struct command compare_command = {
 		 "run or a CSV file. NAME~1 is the build measured before the last under that\n"
 		 "name. --latest compares with the configured baseline, or else with the\n"
 		 "previous kernel. The exit status is 1 if a case is slower or has begun to\n"
-		 "fail.",
+		 "fail, and 2 if what was asked for could not be judged.",
 	.options = options,
 	.max_operands = 2,
 	.run = cmd_compare,

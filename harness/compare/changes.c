@@ -1,13 +1,14 @@
 #include "harness/compare/changes.h"
 
 #include "common/text.h"
+#include "harness/compare/groups.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define ROWS_SHOWN 10
 #define INCONCLUSIVE_SHOWN 5
-#define NAMES_SHOWN 8
 #define FLOOR_MARK " *"
 
 typedef bool row_filter(const struct outcome *outcome, const struct comparison_row *row);
@@ -21,8 +22,25 @@ static bool is_listed(const struct outcome *outcome, const struct comparison_row
 {
 	if (row->kind != ROW_COMPARED || is_open(outcome, row))
 		return false;
-	return outcome->unfolded || verdict_is_alarm(row->change.verdict) ||
+	return outcome->unfolded || row->change.verdict != VERDICT_SAME ||
 	       (row->new->exact && row->change.pct != 0);
+}
+
+static bool has_cause(const struct causes *causes, const char *name)
+{
+	return causes->count && !strvec_has(&causes->unexplained, name);
+}
+
+/* What is still worth a row when there are too many for a screen. */
+static bool is_unexplained(const struct outcome *outcome, const struct comparison_row *row)
+{
+	if (row->kind != ROW_COMPARED)
+		return false;
+	if (row->change.verdict == VERDICT_SLOWER)
+		return !has_cause(&outcome->rises, row->name);
+	if (row->change.verdict == VERDICT_FASTER)
+		return !has_cause(&outcome->falls, row->name);
+	return false;
 }
 
 static bool is_folded(const struct outcome *outcome, const struct comparison_row *row)
@@ -30,14 +48,19 @@ static bool is_folded(const struct outcome *outcome, const struct comparison_row
 	return row->change.verdict == VERDICT_SAME && !is_listed(outcome, row);
 }
 
-static bool is_unstable(const struct comparison_row *row)
+static bool is_small_move(const struct outcome *outcome, const struct comparison_row *row)
 {
-	return row->old->status == STATUS_UNSTABLE || row->new->status == STATUS_UNSTABLE;
+	return row->change.verdict == VERDICT_SAME && is_listed(outcome, row);
 }
 
-static bool is_listed_unstable(const struct outcome *outcome, const struct comparison_row *row)
+static bool is_unstable(const struct outcome *outcome, const struct comparison_row *row)
 {
-	return is_listed(outcome, row) && row->new->exact &&is_unstable(row);
+	return is_listed(outcome, row) && row->new->exact && row->judged.unstable;
+}
+
+static bool is_wandering(const struct outcome *outcome, const struct comparison_row *row)
+{
+	return is_unstable(outcome, row) && row->change.verdict == VERDICT_INCONCLUSIVE;
 }
 
 static bool is_floor_bound(const struct outcome *outcome, const struct comparison_row *row)
@@ -59,12 +82,31 @@ static size_t count_rows(const struct outcome *outcome, row_filter *wanted)
 	return count;
 }
 
-static void add_pct(struct strbuf *text, double pct)
+/* The first @limit rows that are wanted. */
+struct row_choice {
+	row_filter *wanted;
+	size_t limit;
+};
+
+static const struct comparison_row *choice_end(const struct outcome *outcome,
+					       struct row_choice choice)
 {
-	if (fabs(pct) >= 1e5)
-		strbuf_addf(text, "%+.0e", pct);
-	else
-		strbuf_addf(text, "%+.*f", fabs(pct) >= 100 ? 0 : fabs(pct) >= 1 ? 1 : 2, pct);
+	const struct comparison_row *end = outcome->comparison.rows;
+
+	while (choice.limit && end < outcome->comparison.rows + outcome->comparison.count)
+		choice.limit -= choice.wanted(outcome, end++);
+	return end;
+}
+
+static bool chooses_any(const struct outcome *outcome, struct row_choice choice, row_filter *kind)
+{
+	const struct comparison_row *end = choice_end(outcome, choice);
+
+	for (const struct comparison_row *row = outcome->comparison.rows; row < end; row++) {
+		if (choice.wanted(outcome, row) && kind(outcome, row))
+			return true;
+	}
+	return false;
 }
 
 static void add_spread(struct strbuf *text, const struct comparison_row *row)
@@ -74,9 +116,9 @@ static void add_spread(struct strbuf *text, const struct comparison_row *row)
 	} else if (isnan(row->change.low_pct)) {
 		strbuf_addstr(text, "-");
 	} else {
-		add_pct(text, row->change.low_pct);
+		prose_add_pct(text, row->change.low_pct);
 		strbuf_addstr(text, "..");
-		add_pct(text, row->change.high_pct);
+		prose_add_pct(text, row->change.high_pct);
 	}
 }
 
@@ -85,13 +127,12 @@ static void push_row(struct grid *grid, const struct outcome *outcome,
 {
 	struct strbuf text = { 0 };
 
-	strvec_pushf(&grid->cells, "%s%s%s", row->name,
-		     is_listed_unstable(outcome, row) ? " ~" : "",
+	strvec_pushf(&grid->cells, "%s%s%s", row->name, is_unstable(outcome, row) ? " ~" : "",
 		     is_floor_bound(outcome, row) ? FLOOR_MARK : "");
 	grid_figure(grid, row->change.old);
 	grid_figure(grid, row->change.new);
-	add_pct(&text, row->change.pct);
-	strvec_pushf(&grid->cells, "%s%s", text.data, unit_is_share(row->unit) ? " pt" : "%");
+	prose_add_change(&text, row);
+	strvec_push(&grid->cells, text.data);
 	strbuf_truncate(&text, 0);
 	add_spread(&text, row);
 	strvec_push(&grid->cells, text.data);
@@ -104,16 +145,15 @@ static void push_row(struct grid *grid, const struct outcome *outcome,
 	strbuf_free(&text);
 }
 
-/* The first @limit wanted rows, in a grid for each unit. The unit with the worst row leads. */
-static void write_grids(const struct prose *prose, row_filter *wanted, size_t limit)
+/* A grid for each unit. The unit with the worst row leads. */
+static void write_grids(const struct prose *prose, struct row_choice choice)
 {
 	const struct outcome *outcome = prose->outcome;
 	const struct comparison_row *first = outcome->comparison.rows;
-	const struct comparison_row *end = first;
+	const struct comparison_row *end = choice_end(outcome, choice);
+	row_filter *wanted = choice.wanted;
 	struct strvec units = { 0 };
 
-	while (limit && end < first + outcome->comparison.count)
-		limit -= wanted(outcome, end++);
 	for (; first < end; first++) {
 		struct grid grid = { .columns = 6 };
 
@@ -133,17 +173,20 @@ static void write_grids(const struct prose *prose, row_filter *wanted, size_t li
 	strvec_free(&units);
 }
 
-static void write_footnotes(const struct prose *prose)
+static void write_footnotes(const struct prose *prose, struct row_choice shown)
 {
 	const struct outcome *outcome = prose->outcome;
 	const struct change *floor = &outcome->floor.change;
+	size_t bound = count_rows(outcome, is_floor_bound);
+	AUTO_FREE char *count = xasprintf("%zu of the cases", bound);
 
-	if (count_rows(outcome, is_floor_bound))
+	if (bound)
 		prose_say(
 			prose,
-			"The syscall floor moved by %+.4g %s a call. That is as much as the cases marked *, so their cause is the kernel's entry path and not perf.",
-			floor->new - floor->old, outcome->floor.unit);
-	if (count_rows(outcome, is_listed_unstable))
+			"The syscall floor moved by %+.4g %s a call. That is as much as %s, so their cause is the kernel's entry path and not perf.",
+			floor->new - floor->old, outcome->floor.unit,
+			chooses_any(outcome, shown, is_floor_bound) ? "the cases marked *" : count);
+	if (chooses_any(outcome, shown, is_unstable))
 		prose_say(
 			prose,
 			"The cases marked ~ are unstable: no one count dominates, so only a change beyond their spread is called.");
@@ -190,7 +233,7 @@ static void write_inconclusive(const struct prose *prose)
 		strbuf_addf(&text, "More runs would not settle %s; raise --threshold.", which);
 	prose_say(prose, "%zu inconclusive. %s%s", open, text.data,
 		  cut ? " The largest follow; --all shows the rest." : "");
-	write_grids(prose, is_open, cut ? INCONCLUSIVE_SHOWN : open);
+	write_grids(prose, (struct row_choice){ is_open, cut ? INCONCLUSIVE_SHOWN : open });
 	strbuf_free(&text);
 }
 
@@ -204,56 +247,45 @@ static void write_folded(const struct prose *prose)
 			  folded == 1 ? " is" : "s are");
 }
 
-/* One item for the rows from @first on that share its kind and reason. */
-static void write_group(const struct prose *prose, const struct comparison_row *first)
+/* For a screen, on which they had no rows. */
+static void write_left_out(const struct prose *prose)
 {
-	const struct comparison *comparison = &prose->outcome->comparison;
-	const struct comparison_row *end = comparison->rows + comparison->count;
-	size_t limit = prose->outcome->unfolded ? comparison->count : NAMES_SHOWN;
-	struct strbuf text = { 0 };
-	size_t count = 0;
+	const struct outcome *outcome = prose->outcome;
+	const struct comparison_row *largest =
+		choice_end(outcome, (struct row_choice){ is_small_move, 1 }) - 1;
+	size_t small = count_rows(outcome, is_small_move);
+	size_t wandering = count_rows(outcome, is_wandering);
+	size_t unexplained = count_rows(outcome, is_unexplained);
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
 
-	for (const struct comparison_row *row = first; row < end; row++) {
-		if (row->kind == first->kind && text_equal(row->reason, first->reason) &&
-		    count++ < limit)
-			strbuf_addf(&text, "%s%s", text.length ? ", " : "", row->name);
+	if (unexplained > ROWS_SHOWN)
+		strbuf_addf(&text, "%zu more are slower or faster. ", unexplained - ROWS_SHOWN);
+	if (small) {
+		strbuf_addf(&text, "%zu case%s moved by less than the threshold, at most ", small,
+			    text_plural(small));
+		prose_add_change(&text, largest);
+		strbuf_addf(&text, " (%s). ", largest->name);
 	}
-	if (count > limit)
-		strbuf_addf(&text, " and %zu more", count - limit);
-	if (first->reason)
-		strbuf_addf(&text, " (%s%s)", first->kind == ROW_ADDED ? "was " : "",
-			    first->reason);
-	prose_item(prose, "%s", strbuf_text(&text));
-	strbuf_free(&text);
-}
-
-static void write_kind(const struct prose *prose, enum row_kind kind, const char *heading)
-{
-	const struct comparison *comparison = &prose->outcome->comparison;
-	struct strvec reasons = { 0 };
-
-	for (size_t i = 0; i < comparison->count; i++) {
-		const struct comparison_row *row = &comparison->rows[i];
-		const char *reason = row->reason ? row->reason : "";
-
-		if (row->kind != kind || strvec_has(&reasons, reason))
-			continue;
-		if (!reasons.count)
-			prose_say(prose, "%s", heading);
-		strvec_push(&reasons, reason);
-		write_group(prose, row);
-	}
-	strvec_free(&reasons);
+	if (wandering)
+		strbuf_addf(&text, "%zu unstable case%s stayed near %s spread. ", wandering,
+			    text_plural(wandering), wandering == 1 ? "its" : "their");
+	prose_say(prose, "%s--all shows every row.", strbuf_text(&text));
 }
 
 void changes_write(const struct prose *prose)
 {
-	write_kind(prose, ROW_BROKEN, "These worked and now fail, which counts as slower:");
-	write_grids(prose, is_listed, SIZE_MAX);
-	write_footnotes(prose);
+	bool cut = count_rows(prose->outcome, is_listed) > prose_limit(prose, ROWS_SHOWN);
+	struct row_choice shown = { cut ? is_unexplained : is_listed,
+				    prose_limit(prose, ROWS_SHOWN) };
+
+	groups_write_broken(prose);
+	write_grids(prose, shown);
+	groups_write_grounds(prose, cut);
+	write_footnotes(prose, shown);
 	write_inconclusive(prose);
-	write_folded(prose);
-	write_kind(prose, ROW_MISMATCHED, "Incomparable:");
-	write_kind(prose, ROW_ADDED, "Added, so measured on the new side only:");
-	write_kind(prose, ROW_VANISHED, "Vanished, so measured on the old side only:");
+	if (cut)
+		write_left_out(prose);
+	else
+		write_folded(prose);
+	groups_write_unjudged(prose);
 }

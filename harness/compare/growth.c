@@ -1,13 +1,61 @@
 #include "harness/compare/growth.h"
 
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
+
+/* A screen has room for the families whose cost per event moved furthest. */
+#define FAMILIES_SHOWN 3
+
+static bool bend_changed(const struct scaling_change *scaling)
+{
+	return scaling->old.fit.superlinear != scaling->new.fit.superlinear;
+}
+
+static bool has_changed_line(const struct scaling_change *scaling)
+{
+	return scaling->moved && scaling->old.fit.fits && scaling->new.fit.fits &&
+	       (scaling->old.fit.fixed != scaling->new.fit.fixed ||
+		scaling->old.fit.per_event != scaling->new.fit.per_event);
+}
+
+static double per_event_move(const struct scaling_change *scaling)
+{
+	return fabs(scaling->new.fit.per_event - scaling->old.fit.per_event);
+}
+
+static bool is_among_furthest(const struct outcome *outcome, const struct scaling_change *scaling)
+{
+	size_t ahead = 0;
+
+	for (size_t i = 0; i < outcome->scaling_count; i++) {
+		const struct scaling_change *other = &outcome->scalings[i];
+		double lead = per_event_move(other) - per_event_move(scaling);
+
+		ahead += has_changed_line(other) && (lead > 0 || (lead == 0 && other < scaling));
+	}
+	return ahead < FAMILIES_SHOWN;
+}
 
 /* Variants would treble the list, so one is shown only if it has something to tell. */
 static bool is_shown(const struct outcome *outcome, const struct scaling_change *scaling)
 {
 	return outcome->unfolded || !scaling->new.family.variant[0] || scaling->moved ||
-	       scaling->old.fit.superlinear != scaling->new.fit.superlinear;
+	       bend_changed(scaling);
+}
+
+static bool shows_line(const struct prose *prose, const struct scaling_change *scaling)
+{
+	if (!prose->brief)
+		return is_shown(prose->outcome, scaling);
+	return has_changed_line(scaling) && is_among_furthest(prose->outcome, scaling);
+}
+
+static bool shows_bend(const struct prose *prose, const struct scaling_change *scaling)
+{
+	if (prose->brief)
+		return scaling->moved && bend_changed(scaling);
+	return is_shown(prose->outcome, scaling) &&
+	       (scaling->old.fit.superlinear || scaling->new.fit.superlinear);
 }
 
 /* A line through costs that curve upwards starts below zero, which is no cost of anything. */
@@ -30,7 +78,7 @@ static void write_unit(const struct prose *prose, const char *unit)
 		const struct scaling_change *scaling = &outcome->scalings[i];
 		char *name = scaling_name(&scaling->new);
 
-		if (is_shown(outcome, scaling) && !strcmp(scaling->new.unit, unit)) {
+		if (shows_line(prose, scaling) && !strcmp(scaling->new.unit, unit)) {
 			strvec_push(&grid.cells, name);
 			add_fixed(&grid, &scaling->old.fit);
 			add_fixed(&grid, &scaling->new.fit);
@@ -49,7 +97,7 @@ static void write_bend(const struct prose *prose, const struct scaling_change *s
 	char *name = scaling_name(&scaling->new);
 	const char *when = "";
 
-	if (scaling->old.fit.superlinear != scaling->new.fit.superlinear)
+	if (bend_changed(scaling))
 		when = scaling->new.fit.superlinear ? " (new only)" : " (old only)";
 	prose_item(prose, "%s%s: %.0f per event at first, and %.0f by n=%u", name, when,
 		   fit->per_event, fit->late_per_event, scaling->new.family.n);
@@ -73,8 +121,7 @@ void growth_write(const struct prose *prose)
 	for (size_t i = 0; i < outcome->scaling_count; i++) {
 		const struct scaling_change *scaling = &outcome->scalings[i];
 
-		if (!is_shown(outcome, scaling) ||
-		    !(scaling->old.fit.superlinear || scaling->new.fit.superlinear))
+		if (!shows_bend(prose, scaling) || bent == prose_limit(prose, FAMILIES_SHOWN))
 			continue;
 		if (!bent++)
 			prose_say(prose, "Growth is worse than linear for:");

@@ -2,10 +2,12 @@
 
 #include "common/env.h"
 #include "common/text.h"
+#include "harness/compare/functions.h"
 
 #include <string.h>
 
 #define ID_DIGITS 12
+#define OPTIONS_SHOWN 6
 
 static void describe_side(const struct prose *prose, const char *side, const struct pool *pool)
 {
@@ -27,30 +29,54 @@ static void describe_side(const struct prose *prose, const char *side, const str
 	strbuf_free(&text);
 }
 
+static void add_options(const struct prose *prose, struct strbuf *text)
+{
+	const struct config_diff *config = &prose->outcome->config;
+	size_t shown = MIN(config->count, prose->outcome->unfolded ? SIZE_MAX : OPTIONS_SHOWN);
+
+	for (size_t i = 0; i < shown; i++) {
+		strbuf_addstr(text, i ? ", " : "");
+		config_change_describe(&config->items[i], text);
+	}
+	if (config->count > shown)
+		strbuf_addf(text, " and %zu more", config->count - shown);
+}
+
 static void describe_difference(const struct prose *prose, const struct env_difference *difference)
 {
 	CLEANUP(strbuf_free) struct strbuf text = { 0 };
 
-	env_difference_describe(difference, &text);
+	if (prose->outcome->config.known && !strcmp(difference->key, ENV_CONFIG_HASH))
+		add_options(prose, &text);
+	else
+		env_difference_describe(difference, &text);
 	prose_item(prose, "%s: %s", difference->what, text.data);
+}
+
+/* The builds that stood in for cases which the old one lacks. */
+static void describe_earlier(const struct prose *prose)
+{
+	const struct comparison *comparison = &prose->outcome->comparison;
+
+	for (size_t i = 0; i < comparison->earlier_count; i++) {
+		const struct pool *pool = &comparison->earlier[i];
+		size_t count = 0;
+
+		for (size_t row = 0; row < comparison->count; row++)
+			count += comparison->rows[row].old_pool == pool &&
+				 !comparison->rows[row].creep;
+		if (count)
+			prose_detail(prose, "and %s for %zu case%s", pool->label, count,
+				     text_plural(count));
+	}
 }
 
 void head_write_verdict(const struct prose *prose)
 {
-	static const enum verdict order[] = { VERDICT_SLOWER, VERDICT_FASTER, VERDICT_INCONCLUSIVE,
-					      VERDICT_SAME, VERDICT_INCOMPARABLE };
-	const struct comparison *comparison = &prose->outcome->comparison;
-	struct strbuf counts = { 0 };
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
 
-	for (size_t i = 0; i < ARRAY_SIZE(order); i++) {
-		if (comparison->verdicts[order[i]])
-			strbuf_addf(&counts, "%s%zu %s", counts.length ? ", " : "",
-				    comparison->verdicts[order[i]], verdict_name(order[i]));
-	}
-	prose_say(prose, "%s: %s.",
-		  comparison->verdicts[VERDICT_SLOWER] ? "Regression" : "No regression found",
-		  strbuf_text(&counts));
-	strbuf_free(&counts);
+	outcome_headline(prose->outcome, &text);
+	prose_say(prose, "%s", text.data);
 }
 
 void head_write_sides(const struct prose *prose)
@@ -58,7 +84,10 @@ void head_write_sides(const struct prose *prose)
 	const struct outcome *outcome = prose->outcome;
 	const struct dict *env = &outcome->comparison.new->env;
 
+	if (functions_are_listed(outcome))
+		prose_say(prose, "Compared:");
 	describe_side(prose, "old", outcome->comparison.old);
+	describe_earlier(prose);
 	describe_side(prose, "new", outcome->comparison.new);
 	if (dict_get(env, ENV_TARGET) && dict_get(env, ENV_MACHINE))
 		prose_item(prose, "target: %s, on %s", dict_get(env, ENV_TARGET),

@@ -1,6 +1,14 @@
+#include "common/env.h"
 #include "harness/compare/rows.h"
+#include "harness/util/columns.h"
 
-#include <stdlib.h>
+#include <string.h>
+
+static const struct column option_columns[] = {
+	COLUMN(struct config_change, option, .key = "option"),
+	COLUMN(struct config_change, old, .key = "old"),
+	COLUMN(struct config_change, new, .key = "new"),
+};
 
 static json_t *describe_pool(const struct pool *pool)
 {
@@ -15,14 +23,55 @@ static json_t *describe_pool(const struct pool *pool)
 	return object;
 }
 
-static json_t *describe_difference(const struct env_difference *difference)
+static json_t *describe_difference(const struct env_difference *difference,
+				   const struct config_diff *config)
 {
 	json_t *object = json_object();
 
 	json_put(object, "what", json_text(difference->what));
 	json_put(object, "old", json_text(difference->old));
 	json_put(object, "new", json_text(difference->new));
+	if (config->known && !strcmp(difference->key, ENV_CONFIG_HASH))
+		json_put(object, "options",
+			 columns_json(&COLUMN_ROWS(option_columns, config->items, config->count)));
 	return object;
+}
+
+static void add_causes(json_t *array, const struct causes *causes, enum verdict verdict)
+{
+	for (const struct cause *cause = causes->items; cause != causes->items + causes->count;
+	     cause++) {
+		json_t *object = json_object();
+		json_t *cases = json_array();
+
+		for (size_t i = 0; i < cause->cases.count; i++)
+			json_array_append_new(cases, json_text(cause->cases.items[i]));
+		json_put(object, "function", json_text(cause->function));
+		json_put(object, "verdict", json_text(verdict_name(verdict)));
+		json_put(object, "change", json_figure(cause->change));
+		for (enum operation operation = 0; operation < OPERATION_KINDS; operation++)
+			json_put(object, operation_name(operation),
+				 json_figure(cause->operations[operation]));
+		json_put(object, "asleep_ns", json_figure(cause->asleep_ns));
+		json_put(object, "cases", cases);
+		json_array_append_new(array, object);
+	}
+}
+
+static void put_functions(json_t *root, const struct outcome *outcome)
+{
+	const struct coverage *coverage = &outcome->coverage;
+	json_t *uncovered = json_array();
+	json_t *causes = json_array();
+
+	add_causes(causes, &outcome->rises, VERDICT_SLOWER);
+	add_causes(causes, &outcome->falls, VERDICT_FASTER);
+	for (size_t i = 0; i < coverage->uncovered_count; i++)
+		json_array_append_new(uncovered, json_text(coverage->uncovered[i].function));
+	json_put(root, "causes", causes);
+	json_put(root, "changed_functions",
+		 coverage->known ? json_figure((double)coverage->changed) : json_null());
+	json_put(root, "uncovered", uncovered);
 }
 
 static json_t *describe_fit(const struct fit *fit)
@@ -31,6 +80,7 @@ static json_t *describe_fit(const struct fit *fit)
 
 	json_put(object, "fixed", json_figure(fit->fixed));
 	json_put(object, "per_event", json_figure(fit->per_event));
+	json_put(object, "fits", json_boolean(fit->fits));
 	json_put(object, "superlinear", json_boolean(fit->superlinear));
 	if (fit->superlinear)
 		json_put(object, "late_per_event", json_figure(fit->late_per_event));
@@ -57,9 +107,13 @@ static void write_json(const struct outcome *outcome, struct strbuf *out)
 	json_t *verdicts = json_object();
 	json_t *scalings = json_array();
 	json_t *root = json_object();
+	CLEANUP(strbuf_free) struct strbuf headline = { 0 };
 
+	outcome_headline(outcome, &headline);
+	json_put(root, "headline", json_text(headline.data));
 	for (size_t i = 0; i < outcome->difference_count; i++)
-		json_array_append_new(differences, describe_difference(&outcome->differences[i]));
+		json_array_append_new(differences, describe_difference(&outcome->differences[i],
+								       &outcome->config));
 	for (size_t i = 0; i < ARRAY_SIZE(comparison->verdicts); i++)
 		json_put(verdicts, verdict_name((enum verdict)i),
 			 json_figure((double)comparison->verdicts[i]));
@@ -69,6 +123,9 @@ static void write_json(const struct outcome *outcome, struct strbuf *out)
 	json_put(root, "new", describe_pool(comparison->new));
 	json_put(root, "differences", differences);
 	json_put(root, "verdicts", verdicts);
+	json_put(root, "skipped", json_figure((double)comparison->skipped));
+	json_put(root, "failed", json_figure((double)comparison->failed));
+	put_functions(root, outcome);
 	json_put(root, "cases", rows_json(outcome));
 	json_put(root, "scaling", scalings);
 	json_finish(root, out);

@@ -32,6 +32,12 @@ static void write_item(struct strbuf *out, const char *text)
 	write_paragraph(out, text);
 }
 
+static void write_detail(struct strbuf *out, const char *text)
+{
+	strbuf_addstr(out, "  ");
+	write_item(out, text);
+}
+
 static void write_grid(struct strbuf *out, const struct grid *grid)
 {
 	for (size_t i = 0; i < grid->cells.count; i += grid->columns) {
@@ -49,12 +55,12 @@ static void write_grid(struct strbuf *out, const struct grid *grid)
 	}
 }
 
+static const struct style style = { write_paragraph, write_item, write_detail, write_grid };
+
 static void write_markdown(const struct outcome *outcome, struct strbuf *out)
 {
-	static const struct style style = { write_paragraph, write_item, write_grid };
-
 	layout_write(&(struct prose){ &style, outcome, out });
 }
 
-static const struct compare_format markdown_format = { "markdown", .prose = true, write_markdown };
+static const struct compare_format markdown_format = { "markdown", &style, write_markdown };
 COMPARE_FORMAT(markdown_format);

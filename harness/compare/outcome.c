@@ -1,5 +1,8 @@
 #include "harness/compare/outcome.h"
 
+#include "common/env.h"
+#include "harness/compare/reasons.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -43,45 +46,56 @@ static void fit_both_sides(struct outcome *outcome)
 	}
 }
 
+/* Two configs can have different hashes and the same options. */
+static void find_differences(struct outcome *outcome)
+{
+	const struct comparison *comparison = &outcome->comparison;
+	bool same_options = outcome->config.known && !outcome->config.count;
+	size_t count;
+
+	outcome->differences = conditions_differences(&comparison->old->env, &comparison->new->env,
+						      CONDITION_EXPLAINS, &count);
+	for (size_t i = 0; i < count; i++) {
+		if (!same_options || strcmp(outcome->differences[i].key, ENV_CONFIG_HASH))
+			outcome->differences[outcome->difference_count++] = outcome->differences[i];
+	}
+}
+
 void outcome_gather(struct outcome *outcome)
 {
 	struct comparison *comparison = &outcome->comparison;
+	struct error err;
 
 	comparison_run(comparison);
 	fit_both_sides(outcome);
 	comparison_sort_worst_first(comparison);
 	outcome->floor = floor_judge(comparison->old, comparison->new);
-	outcome->differences =
-		conditions_differences(&comparison->old->env, &comparison->new->env,
-				       CONDITION_EXPLAINS, &outcome->difference_count);
+	/* The verdicts rest on results.csv alone, and stand without these. */
+	if (config_diff_load(&outcome->config, comparison->old, comparison->new, &err) ||
+	    reasons_find(outcome, &err) ||
+	    coverage_find(&outcome->coverage, &comparison->old->runs, &comparison->new->runs, &err))
+		outcome->damage = xstrdup(err.text);
+	find_differences(outcome);
 }
 
-int outcome_check(const struct outcome *outcome, struct error *err)
+int outcome_report(const struct outcome *outcome, const struct compare_format *format,
+		   struct strbuf *out, struct error *err)
 {
-	const struct comparison *comparison = &outcome->comparison;
-	const char *old = comparison->old->label;
-	const char *new = comparison->new->label;
-	const struct strvec *globs = comparison->globs;
+	const size_t *verdicts = outcome->comparison.verdicts;
 
-	if (comparison->count > comparison->verdicts[VERDICT_INCOMPARABLE])
-		return 0;
-	if (comparison->count && comparison->rows[0].kind == ROW_MISMATCHED)
-		return error_set(err,
-				 "%s and %s are incomparable: %s; measure both in the same way",
-				 old, new, comparison->rows[0].reason);
-	if (globs && globs->count)
-		return error_set(
-			err,
-			"no case measured on both %s and %s matches --case %s; \"perfcost list\" shows the names",
-			old, new, globs->items[0]);
-	return error_set(
-		err,
-		"%s and %s are incomparable: no case was measured on both; run them with the same cases",
-		old, new);
+	/* A script still gets each incomparable case, where a person needs only the reason. */
+	if (outcome->comparison.count > (format->prose ? verdicts[VERDICT_INCOMPARABLE] : 0))
+		format->write(outcome, out);
+	return verdicts[VERDICT_SLOWER] ? 1 : outcome_check(outcome, err);
 }
 
 void outcome_free(struct outcome *outcome)
 {
+	causes_free(&outcome->rises);
+	causes_free(&outcome->falls);
+	coverage_free(&outcome->coverage);
+	config_diff_free(&outcome->config);
+	free(outcome->damage);
 	comparison_free(&outcome->comparison);
 	free(outcome->scalings);
 	free(outcome->differences);

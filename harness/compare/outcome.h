@@ -5,8 +5,11 @@
 #include "common/error.h"
 #include "common/registry.h"
 #include "harness/analysis/conditions.h"
+#include "harness/analysis/config_diff.h"
 #include "harness/analysis/floor.h"
 #include "harness/analysis/scaling.h"
+#include "harness/code/coverage.h"
+#include "harness/explain/causes.h"
 
 /* One family of cases, on both sides. */
 struct scaling_change {
@@ -15,11 +18,17 @@ struct scaling_change {
 	bool moved; /* one of its cases is slower or faster */
 };
 
-/* Set the first four fields of @comparison, and @unfolded; zero the rest. */
+/* Set what @comparison borrows, and the two flags; zero the rest. */
 struct outcome {
 	struct comparison comparison; /* worst first */
 	bool unfolded; /* show every case */
+	bool strict; /* see outcome_check() */
 
+	struct causes rises; /* of the slower cases */
+	struct causes falls;
+	struct coverage coverage;
+	struct config_diff config;
+	char *damage; /* if not NULL: why some of those four could not be read */
 	struct floor floor;
 	struct scaling_change *scalings;
 	size_t scaling_count;
@@ -28,13 +37,23 @@ struct outcome {
 };
 
 void outcome_gather(struct outcome *outcome);
-/* Fails, with the reason, if not one case could be compared. */
-int outcome_check(const struct outcome *outcome, struct error *err);
 void outcome_free(struct outcome *outcome);
+
+/*
+ * A pass means judged. Fails, with the cause, if no case was judged, if a glob found no case, or
+ * if a case that had a figure was skipped this time. If strict, it also fails on whatever else
+ * was left open. A slower case is not a failure here.
+ */
+int outcome_check(const struct outcome *outcome, struct error *err);
+/* "Regression", "Undecided" or "No regression found". */
+const char *outcome_verdict(const struct outcome *outcome);
+/* Adds the verdict with its counts, and what was not looked at, as sentences. */
+void outcome_headline(const struct outcome *outcome, struct strbuf *out);
 
 struct compare_format {
 	const char *name;
-	bool prose; /* for people: several comparisons can follow one another */
+	/* If it is for people. Several comparisons can then follow one another. */
+	const struct style *prose;
 	void (*write)(const struct outcome *outcome, struct strbuf *out);
 };
 
@@ -42,5 +61,9 @@ struct compare_format {
 
 /* NULL when there is none. */
 const struct compare_format *compare_format_find(const char *name);
+
+/* Adds the text. Gives 1 if a case is slower, and else the result of outcome_check(). */
+int outcome_report(const struct outcome *outcome, const struct compare_format *format,
+		   struct strbuf *out, struct error *err);
 
 #endif

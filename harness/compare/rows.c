@@ -14,6 +14,8 @@ struct row {
 	const char *reason;
 	double more_runs;
 	bool entry_path;
+	const char *against;
+	size_t creep;
 };
 
 /* Four decimals show one instruction in a million. */
@@ -31,10 +33,14 @@ static const struct column columns[] = {
 	COLUMN(struct row, judged.old_runs, .key = "runs_old"),
 	COLUMN(struct row, judged.new_runs, .key = "runs_new"),
 	COLUMN(struct row, verdict, .key = "verdict"),
+	FIGURE(judged.old_cycles, "old_cycles"),
+	FIGURE(judged.new_cycles, "new_cycles"),
 	DETAIL(kind),
 	DETAIL(reason),
 	DETAIL(more_runs),
 	DETAIL(entry_path),
+	DETAIL(against),
+	DETAIL(creep),
 };
 
 static const char *const kind_names[] = {
@@ -59,6 +65,8 @@ static struct row *make_rows(const struct outcome *outcome)
 			.reason = row->reason,
 			.more_runs = row->change.more_runs ? (double)row->change.more_runs : NAN,
 			.entry_path = floor_explains(&outcome->floor, row),
+			.against = row->old_pool->label,
+			.creep = row->creep,
 		};
 	}
 	return rows;

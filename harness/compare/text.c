@@ -30,6 +30,11 @@ static void write_item(struct strbuf *out, const char *text)
 	wrap(out, text, INDENT, INDENT INDENT);
 }
 
+static void write_detail(struct strbuf *out, const char *text)
+{
+	wrap(out, text, INDENT INDENT INDENT, INDENT INDENT INDENT);
+}
+
 static size_t room_for_names(const struct grid *grid)
 {
 	size_t used = 0;
@@ -83,12 +88,12 @@ static void write_grid(struct strbuf *out, const struct grid *grid)
 	strbuf_free(&text);
 }
 
+static const struct style style = { write_paragraph, write_item, write_detail, write_grid };
+
 static void write_text(const struct outcome *outcome, struct strbuf *out)
 {
-	static const struct style style = { write_paragraph, write_item, write_grid };
-
-	layout_write(&(struct prose){ &style, outcome, out });
+	layout_write(&(struct prose){ &style, outcome, out, .brief = !outcome->unfolded });
 }
 
-static const struct compare_format table_format = { "table", .prose = true, write_text };
+static const struct compare_format table_format = { "table", &style, write_text };
 COMPARE_FORMAT(table_format);

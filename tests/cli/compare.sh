@@ -1,10 +1,6 @@
 # shellcheck shell=bash
 . "$ROOT/tests/lib/runs.sh"
 
-fits_a_mail() {
-	lacks out '^.{77}'
-}
-
 test_exact_changes_are_all_shown_and_the_worst_leads() {
 	add_run a insns tiny:1000 rise:1434 leap:100 fall:500 still:7 calm:8
 	add_run b insns tiny:1001 rise:1457 leap:150 fall:400 still:7 calm:8
@@ -18,8 +14,8 @@ test_exact_changes_are_all_shown_and_the_worst_leads() {
 	has out '^still '
 	compare 0 --threshold 60 a b
 	compare 1 --threshold 0 --case 't*' --format csv a b
-	same "$(cat out)" 'case,unit,old,new,change_pct,low_pct,high_pct,runs_old,runs_new,verdict
-tiny,insns,1000,1001,0.1,0.1,0.1,1,1,slower'
+	same "$(cat out)" 'case,unit,old,new,change_pct,low_pct,high_pct,runs_old,runs_new,verdict,old_cycles,new_cycles
+tiny,insns,1000,1001,0.1,0.1,0.1,1,1,slower,,'
 }
 
 test_an_unstable_count_is_called_only_beyond_its_spread() {
@@ -35,11 +31,21 @@ test_an_unstable_count_is_called_only_beyond_its_spread() {
 }
 
 test_debian_kernels_show_their_real_step_and_growth() {
-	ln -s "$ROOT/results/debian" store
+	ln -s "$ROOT/tests/data/debian" store
 	compare 1 6.1.0-52-cloud-amd64 6.1.0-53-cloud-amd64
+	fits_a_screen
+	has out '^Regression: 72 slower, 348 same, 894 skipped\. Only instructions were judged'
+	has out '^close/sw/32/by8 .* \+6\.0% '
+	has out '^62 more are slower or faster\. 80 cases moved by less than the threshold'
+	compare 0 6.1.0-52-cloud-amd64 6.1.0-52-cloud-amd64
+	holds "$(wc -l <out) <= 8"
+	compare 1 --format markdown 6.1.0-52-cloud-amd64 6.1.0-53-cloud-amd64
+	same "$(grep -c '| slower |' out)" 72
+	compare 1 --all 6.1.0-52-cloud-amd64 6.1.0-53-cloud-amd64
 	fits_a_mail
 	has out '^disable/sw/1/group .* \+23 +slower$'
-	lacks out '^enable/sw/1/group |inconclusive'
+	has out '^enable/sw/1/group .* \+0 +same$'
+	lacks out inconclusive
 	has <(sed -n '/worse than linear/,$p' out) ' enable/sw/n/flag:'
 	lacks out ' enable/sw/n/group:'
 	has <(tail -n 1 out) '^Regression'
@@ -54,7 +60,7 @@ test_rounds_are_not_observations() {
 		echo "empty,ticks,$round,$((1100 + round % 3))" >>b.csv
 	done
 	compare 0 --format csv a.csv b.csv
-	has out '^empty,ticks,1001,1101,9.99,,,1,1,inconclusive$'
+	has out '^empty,ticks,1001,1101,9.99,,,1,1,inconclusive,,$'
 	compare 0 a.csv b.csv
 	has out 'About 2 more runs'
 	has out 'of unknown origin'
@@ -83,7 +89,7 @@ test_a_third_run_does_not_hide_a_gross_change() {
 		add_run b ticks trebled:$((3 * level)) "${others[@]}"
 	done
 	compare 1 --format csv a b
-	has out '^trebled,ticks,.*,200,,,3,3,slower$'
+	has out '^trebled,ticks,.*,200,,,3,3,slower,,$'
 	compare 0 --threshold 250 a b
 }
 
@@ -165,7 +171,7 @@ test_added_vanished_and_broken_cases_are_listed() {
 	has <(grep -A 2 '^Vanished' out) gone
 	lacks out never
 	compare 1 --format csv a b
-	has out '^breaks,insns,1,,,,,1,0,slower$'
+	has out '^breaks,insns,1,,,,,1,0,slower,,$'
 	compare 0 --case stays --case gone --case fresh a b
 }
 
@@ -202,12 +208,15 @@ test_fixed_and_per_event_cost_and_growth_are_given() {
 	add_run b insns "${new[@]}"
 	compare 1 a b
 	has out '^enable/sw/n/group +1800 +1850 +300 +310$'
+	lacks out enable/sw/n/flag
+	compare 1 --all a b
 	has out '^enable/sw/n/flag +1400 +1400 +900 +900$'
 	same "$(sed -n '/worse than linear/,$ s/^ *\([^ ]*\):.*/\1/p' out)" enable/sw/n/flag
 	compare 1 --format json a b
 	same "$(jq -c '[.scaling[].new.superlinear]' out)" '[true,false]'
+	same "$(jq -c '[.scaling[].new.fits]' out)" '[false,true]'
 	add_run c insns enable/sw/4/by2:1000 enable/sw/8/by2:4000 enable/sw/16/by2:16000
-	compare 0 c c
+	compare 0 --all c c
 	has out '^enable/sw/n/by2 +- +- +750 +750$'
 }
 
@@ -237,7 +246,7 @@ test_two_builds_of_one_name_are_two_kernels() {
 	add_run mine insns kernel_identity=build-id:2 empty:110
 	add_run mine insns kernel_identity=build-id:2 cmdline=pti=on empty:130
 	compare 1 --format csv mine~2 mine~1
-	has out '^empty,insns,100,110,10,10,10,1,1,slower$'
+	has out '^empty,insns,100,110,10,10,10,1,1,slower,,$'
 	compare 1 --format csv store/mine~1 store/mine/
 	has out '^empty,insns,110,130,'
 	compare 0 mine mine
@@ -280,4 +289,45 @@ test_a_closed_stdout_is_an_error() {
 	add_run a insns empty:7
 	perfcost compare --results store a a >&- 2>err || same $? 2
 	has err 'cannot write to standard output'
+}
+
+test_one_compiler_under_two_names_is_no_difference() {
+	add_run a insns 'compiler=gcc-12 (Debian 12.2.0-14) 12.2.0' empty:7
+	add_run b insns 'compiler=x86_64-linux-gnu-gcc-12 (Debian 12.2.0-14) 12.2.0' empty:7
+	add_run c insns 'compiler=gcc-12 (Debian 12.3.0-1) 12.3.0' empty:7
+	compare 0 a b
+	lacks out compiler
+	compare 0 b c
+	has out compiler:
+}
+
+test_two_versions_of_a_library_are_two_builds() {
+	add_run k insns kernel_identity=1 'programs=app=aa libx.so=bb' user/read:100
+	add_run k insns kernel_identity=1 'programs=app=aa libx.so=cc' user/read:103
+	compare 1 k~1 k
+	has out '^  programs: changed libx.so$'
+	compare 1 --latest
+}
+
+# quiet_run NAME MEDIAN QUIET CYCLES
+quiet_run() {
+	add_run "$1" ticks
+	printf '%s\n' case,unit,median,quiet,quiet_cycles "empty,ticks,$2,$3,$4" >"$run/results.csv"
+}
+
+test_quiet_levels_are_compared_at_one_clock_rate_if_both_sides_have_them() {
+	local busy
+
+	for busy in 900 1500 1200; do
+		quiet_run a $busy 700 1000
+		quiet_run clocked $((busy + 99)) 900 1000
+		quiet_run slower $busy 735 1050
+		add_run released ticks empty:$busy
+	done
+	compare 0 --format csv a clocked
+	has out '^empty,ticks,800,800,0,.*,3,3,same,1000,1000$'
+	compare 1 --format csv a slower
+	has out '^empty,ticks,700,735,5,.*,slower,1000,1050$'
+	compare 0 --format csv released slower
+	has out '^empty,ticks,(1174[.0-9]*),\1,0,.*,inconclusive,,$'
 }

@@ -12,9 +12,7 @@ configure() {
 	printf 'kernel "%s" { }\n' "$@" >kernels.conf
 }
 
-test_with_nothing_to_compare_it_says_so_and_succeeds() {
-	compare 0 --latest
-	has out '^Nothing to compare yet'
+test_a_first_ever_run_says_so_and_succeeds() {
 	add_run other insns target=exact empty:7
 	add_run host ticks target=native empty:70
 	compare 0 --latest

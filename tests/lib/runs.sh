@@ -24,6 +24,20 @@ compare() {
 	expect "$1" perfcost compare --results store "${@:2}"
 }
 
+fits_a_mail() {
+	lacks out '^.{77}'
+}
+
+fits_a_screen() {
+	fits_a_mail
+	holds "$(wc -l <out) <= 40"
+}
+
+# says REGEX: in "out" or "err", wherever the lines were broken
+says() {
+	has <(cat out err | tr -s ' \n' ' ') "$1"
+}
+
 # verdict CASE: after "compare --format csv"
 verdict() {
 	field out "$1" verdict

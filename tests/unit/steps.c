@@ -11,7 +11,18 @@
 #define ABSENT (-1)
 #define FAILS (-2)
 
-/* One run for each kernel. Gives the steps as "BEFORE>AFTER" with a sign, or "!" if it broke. */
+static struct step first_step;
+
+static char sign_of(const struct step *step)
+{
+	if (step->kind == STEP_BROKEN)
+		return '!';
+	if (step->kind == STEP_CREEP)
+		return '/';
+	return step->change.verdict == VERDICT_SLOWER ? '+' : '-';
+}
+
+/* One run for each kernel. Gives the steps as "BEFORE>AFTER" with a sign. */
 static const char *find(const char *unit, const double *levels, size_t count)
 {
 	static char found[4096];
@@ -42,9 +53,8 @@ static const char *find(const char *unit, const double *levels, size_t count)
 			     &step_count);
 	for (size_t i = 0; i < step_count; i++)
 		strbuf_addf(&text, "%zu>%zu%c", steps[i].before, steps[i].after,
-			    steps[i].kind == STEP_BROKEN	      ? '!' :
-			    steps[i].change.verdict == VERDICT_SLOWER ? '+' :
-									'-');
+			    sign_of(&steps[i]));
+	first_step = step_count ? steps[0] : (struct step){ 0 };
 	snprintf(found, sizeof(found), "%s", strbuf_text(&text));
 	strbuf_free(&text);
 	free(steps);
@@ -81,6 +91,27 @@ static void kernels_without_a_figure_are_no_zero(void **state)
 	assert_steps("0>1!", "insns", 100, FAILS, FAILS, 100);
 	assert_steps("", "insns", FAILS, ABSENT, 100);
 	assert_steps("", "insns", ABSENT, ABSENT);
+}
+
+static void small_rises_since_the_last_step_add_up(void **state)
+{
+	assert_steps("0>4/", "insns", 1000, 1005, 1010, 1015, 1020);
+	assert_steps("0>1+1>3/", "insns", 900, 1000, 1006, 1012, 1012);
+	assert_steps("1>3/", "insns", 1005, 1000, 1006, 1012);
+	assert_steps("", "insns", 1000, 1006, 1000, 1006, 1009);
+	assert_steps("", "insns", 1020, 1015, 1010, 1005);
+}
+
+static void one_timed_run_makes_no_level_without_saying_so(void **state)
+{
+	assert_steps("0>1+", "ticks", 450, 1010, 995, 1004);
+	assert_true(first_step.lone_before);
+	assert_false(first_step.lone_after);
+	assert_steps("0>2+", "ticks", 990, 400, 2002, 1997);
+	assert_steps("1>2+", "ticks", 450, 452, 1010, 995);
+	assert_false(first_step.lone_before);
+	assert_steps("0>1+", "insns", 450, 1010, 1010);
+	assert_false(first_step.lone_before);
 }
 
 static double noisy(struct rng *rng, double level, double hump_chance)
@@ -128,6 +159,8 @@ int main(void)
 		cmocka_unit_test(a_lasting_change_from_the_threshold_up_is_a_step),
 		cmocka_unit_test(a_lone_spike_or_dip_is_no_step),
 		cmocka_unit_test(kernels_without_a_figure_are_no_zero),
+		cmocka_unit_test(small_rises_since_the_last_step_add_up),
+		cmocka_unit_test(one_timed_run_makes_no_level_without_saying_so),
 		cmocka_unit_test(noise_in_single_runs_is_almost_never_a_step),
 		cmocka_unit_test(kernels_on_either_side_show_a_step_that_single_runs_cannot),
 	};

@@ -1,0 +1,180 @@
+/* What a comparison amounts to: its headline, and whether it may pass. */
+#include "common/env.h"
+#include "common/text.h"
+#include "harness/analysis/unjudged.h"
+#include "harness/compare/outcome.h"
+
+#include <math.h>
+
+struct tally {
+	size_t judged;
+	size_t open; /* inconclusive, and not just by an unstable count's own wandering */
+	size_t creep;
+	size_t lost; /* had a figure, and were skipped this time */
+	const struct comparison_row *first_lost;
+	/* A side of an exact case that counted no operations. */
+	const struct pool *uncounted;
+};
+
+static bool counts_operations(const struct series *series)
+{
+	return !isnan(series->figures.operations[OPERATION_ATOMIC]);
+}
+
+/* Whether it is an exact run's pool, in which no case has a profile. */
+static bool lacks_profiles(const struct pool *pool)
+{
+	for (size_t i = 0; i < pool->count; i++) {
+		if (series_measured(&pool->series[i]) && counts_operations(&pool->series[i]))
+			return false;
+	}
+	return text_equal(dict_get(&pool->env, ENV_TARGET), "exact");
+}
+
+static struct tally take_tally(const struct comparison *comparison)
+{
+	struct tally tally = {
+		.judged = comparison->count - comparison->verdicts[VERDICT_INCOMPARABLE],
+	};
+
+	for (size_t i = 0; i < comparison->count; i++) {
+		const struct comparison_row *row = &comparison->rows[i];
+
+		tally.open += row->change.verdict == VERDICT_INCONCLUSIVE &&
+			      !(row->new->exact && row->judged.unstable);
+		tally.creep += row->creep > 0;
+		if (row->kind == ROW_VANISHED && row->new && !tally.lost++)
+			tally.first_lost = row;
+	}
+	if (lacks_profiles(comparison->new))
+		tally.uncounted = comparison->new;
+	else if (lacks_profiles(comparison->old))
+		tally.uncounted = comparison->old;
+	return tally;
+}
+
+static int check_globs(const struct comparison *comparison, struct error *err)
+{
+	for (size_t i = 0; comparison->globs && i < comparison->globs->count; i++) {
+		const struct strvec glob = { comparison->globs->items + i, 1 };
+		size_t row = 0;
+
+		while (row < comparison->count && !case_selected(comparison->rows[row].name, &glob))
+			row++;
+		if (row == comparison->count)
+			return unjudged_check_measured(comparison->new, &glob, err);
+	}
+	return 0;
+}
+
+static int check_strictly(const struct outcome *outcome, struct error *err)
+{
+	const struct comparison *comparison = &outcome->comparison;
+	const char *refusal = dict_get(&comparison->new->env, ENV_NO_PROFILES);
+	size_t inconclusive = comparison->verdicts[VERDICT_INCONCLUSIVE];
+	size_t uncovered = outcome->coverage.uncovered_count;
+
+	if (inconclusive)
+		return error_set(err, "--strict: %zu case%s inconclusive", inconclusive,
+				 inconclusive == 1 ? " is" : "s are");
+	if (uncovered)
+		return error_set(err, "--strict: no case ran %zu changed function%s", uncovered,
+				 text_plural(uncovered));
+	if (refusal || outcome->damage)
+		return error_set(err, "--strict: cannot tell which changed code was run: %s",
+				 refusal ?: outcome->damage);
+	return 0;
+}
+
+int outcome_check(const struct outcome *outcome, struct error *err)
+{
+	const struct comparison *comparison = &outcome->comparison;
+	struct tally tally = take_tally(comparison);
+	const struct comparison_row *lost = tally.first_lost;
+
+	if (check_globs(comparison, err))
+		return -1;
+	if (!tally.judged)
+		return unjudged_pair(comparison->old, comparison->new, comparison->globs, err);
+	if (lost)
+		return error_set(
+			err,
+			"%zu case%s that %s measured went unjudged on %s, such as %s (%s); mend that, or leave such cases out with --case",
+			tally.lost, text_plural(tally.lost), lost->old_pool->label,
+			comparison->new->label, lost->name, lost->reason);
+	return outcome->strict ? check_strictly(outcome, err) : 0;
+}
+
+const char *outcome_verdict(const struct outcome *outcome)
+{
+	const size_t *verdicts = outcome->comparison.verdicts;
+	struct tally tally = take_tally(&outcome->comparison);
+
+	if (verdicts[VERDICT_SLOWER])
+		return "Regression";
+	if (tally.open || tally.lost || tally.judged == verdicts[VERDICT_INCONCLUSIVE])
+		return "Undecided";
+	return "No regression found";
+}
+
+static void add_count(struct strbuf *counts, size_t count, const char *what)
+{
+	if (count)
+		strbuf_addf(counts, "%s%zu %s", counts->length ? ", " : "", count, what);
+}
+
+static void add_counts(const struct outcome *outcome, const struct tally *tally, struct strbuf *out)
+{
+	const struct comparison *comparison = &outcome->comparison;
+	const size_t *verdicts = comparison->verdicts;
+	CLEANUP(strbuf_free) struct strbuf counts = { 0 };
+	size_t causes = outcome->rises.count;
+
+	add_count(&counts, causes ? 0 : verdicts[VERDICT_SLOWER], "slower");
+	add_count(&counts, verdicts[VERDICT_FASTER], "faster");
+	add_count(&counts, verdicts[VERDICT_INCONCLUSIVE], "inconclusive");
+	add_count(&counts, verdicts[VERDICT_SAME], "same");
+	add_count(&counts, verdicts[VERDICT_INCOMPARABLE] - tally->lost, "incomparable");
+	add_count(&counts, tally->lost, "newly skipped");
+	add_count(&counts, comparison->skipped, "skipped");
+	add_count(&counts, comparison->failed, "failed");
+	if (causes)
+		strbuf_addf(out, "%zu case%s slower, %zu cause%s%s", verdicts[VERDICT_SLOWER],
+			    text_plural(verdicts[VERDICT_SLOWER]), causes, text_plural(causes),
+			    counts.length ? "; " : "");
+	strbuf_addf(out, "%s.", strbuf_text(&counts));
+}
+
+static void add_coverage(const struct coverage *coverage, struct strbuf *out)
+{
+	if (!coverage->known || !coverage->changed)
+		return;
+	if (coverage->changed == 1)
+		strbuf_addf(out, " The one changed function was %s.",
+			    coverage->uncovered_count ? "run by no case" : "run");
+	else if (coverage->uncovered_count)
+		strbuf_addf(out, " No case ran %zu of the %zu changed functions.",
+			    coverage->uncovered_count, coverage->changed);
+	else
+		strbuf_addf(out, " All %zu changed functions were run.", coverage->changed);
+}
+
+void outcome_headline(const struct outcome *outcome, struct strbuf *out)
+{
+	struct tally tally = take_tally(&outcome->comparison);
+
+	strbuf_addf(out, "%s: ", outcome_verdict(outcome));
+	add_counts(outcome, &tally, out);
+	if (tally.creep)
+		strbuf_addf(out, " In %zu, small rises have added up.", tally.creep);
+	add_coverage(&outcome->coverage, out);
+	if (tally.uncounted)
+		strbuf_addf(
+			out,
+			" Only instructions were judged, with no atomics, MSRs, causes or coverage: %s has no profiles (%s).",
+			tally.uncounted->label,
+			dict_get_or(&tally.uncounted->env, ENV_NO_PROFILES,
+				    "measure it again to record them"));
+	if (outcome->damage)
+		strbuf_addf(out, " Causes or coverage may be missing: %s.", outcome->damage);
+}

@@ -1,0 +1,171 @@
+# shellcheck shell=bash
+# What "compare" makes of profiles: causes, operations, config options and coverage.
+. "$ROOT/tests/lib/runs.sh"
+. "$ROOT/tests/lib/guest.sh"
+
+FUNCTIONS=(entry perf_enable psi_switch)
+
+# profiled NAME CASES COST[:ATOMICS]...: a run in which each of so many cases runs $FUNCTIONS
+profiled() {
+	local n part index insns=0 atomics=0
+
+	add_run "$1" insns target=exact kernel_identity=$runs_added config_hash=$runs_added
+	for part in "${@:3}"; do
+		[[ $part = *:* ]] || part+=:0
+		((insns += ${part%:*}, atomics += ${part#*:})) || true
+	done
+	echo case,unit,median,atomics >"$run/results.csv"
+	seq -f "enable/sw/%g/group,insns,$insns,$atomics" "$2" >>"$run/results.csv"
+	{
+		echo 'perfcost-profiles 1 x86_64'
+		printf 'function %s\n' '[user space]' "${FUNCTIONS[@]}"
+		for n in $(seq "$2"); do
+			printf '%s\n' "case enable/sw/$n/group" 'node 0 0 1 0'
+			index=0
+			for part in "${@:3}"; do
+				echo "node $((++index)) $index 1 ${part/:/ }"
+			done
+		done
+		echo end
+	} >"$run/profiles.zst"
+}
+
+# code NAME=HASH...: the functions of $run's kernel
+code() {
+	{
+		echo 'functions 1'
+		printf '%s\n' "${@/=/ }" | sort
+	} >"$run/functions.xz"
+}
+
+test_debians_step_is_one_cause() {
+	local old new
+
+	need qemu-system-x86_64
+	old=$(debian_image linux-image-6.1.0-52-cloud-amd64)
+	new=$(debian_image linux-image-6.1.0-53-cloud-amd64)
+	printf 'kernel "%s" { image = "%s" }\n' old "$old" new "$new" >kernels.conf
+	expect 0 perfcost run --results store -j 2 --case 'disable/sw/[1-4]/*'
+	compare 1 --latest
+	fits_a_screen
+	has out '^Regression: [0-9]+ cases slower, 1 cause'
+	says 'No case ran [0-9]+ of the [0-9]+ changed functions'
+	has out '^  .*perf_event_exit_event'
+	has out '^  __event_disable \(new\): \+27 insns a call$'
+	has out '^ +worst: disable/sw/.*, and [0-9]+ more$'
+	lacks out 'slower$|config:'
+	compare 1 --latest --format json
+	same "$(jq -c '.causes | map([.function, .change])' out)" '[["__event_disable",27]]'
+	same "$(jq '(.causes[0].cases | length) == .verdicts.slower' out)" true
+}
+
+test_many_rows_give_way_to_their_causes() {
+	profiled a 72 500 500 100
+	profiled b 72 500 527 100
+	compare 1 a b
+	same "$(head -n 3 out)" 'Regression: 72 cases slower, 1 cause.
+  perf_enable: +27 insns a call
+      worst: enable/sw/1/group +2.5%, and 71 more'
+	lacks out 'slower$'
+	compare 1 --all a b
+	same "$(grep -c 'slower$' out)" 72
+	compare 1 --format markdown a b
+	same "$(grep -c '| slower |' out)" 72
+	has out '^- perf\\_enable: \+27'
+	compare 0 b a
+	has <(grep -A 1 '^Faster:' out) 'perf_enable: -27 insns'
+}
+
+test_one_new_atomic_is_slower_and_says_where() {
+	profiled a 1 500:9 500 100
+	profiled b 1 500:9 501:1 100
+	compare 1 a b
+	has out '^  enable/sw/1/group \(\+1 atomic in perf_enable\)$'
+	compare 1 --format json a b
+	same "$(jq -c '[.cases[0].reason, .causes[0].function, .causes[0].atomics]' out)" \
+		'["+1 atomic in perf_enable","perf_enable",1]'
+	compare 0 --threshold 15 a b
+	compare 0 --format csv b a
+	same "$(verdict enable/sw/1/group)" faster
+}
+
+test_an_atomic_for_instructions_is_undecided() {
+	profiled a 1 500 500 100
+	profiled b 1 500 400:1 100
+	compare 0 a b
+	has out '^Undecided: 1 inconclusive'
+	says 'so time these.* enable/sw/1/group \(-100 insns, \+1 atomic in perf_enable\)'
+	compare 2 --strict a b
+}
+
+test_cases_that_meet_different_builds_share_their_cause() {
+	profiled mine 3 500 500 100
+	profiled mine 1 500 500 100
+	profiled mine 3 500 600 100
+	compare 1 --latest
+	has out '^Regression: 3 cases slower, 1 cause\.$'
+	has out 'and 2 more$'
+}
+
+test_config_options_are_listed_nearest_first() {
+	profiled a 1 500 500 100
+	printf 'CONFIG_%s\n' {A..H}=y HZ=250 'BUILD_SALT="1"' | gzip >"$run/config.gz"
+	echo '# CONFIG_PSI is not set' | gzip >>"$run/config.gz"
+	profiled b 1 500 500 200
+	printf 'CONFIG_%s\n' A=m PSI=y HZ=1000 'BUILD_SALT="2"' | gzip >"$run/config.gz"
+	compare 1 a b
+	has out '^  config: \+PSI, A y -> m, -B, -C, -D, -E and 4 more$'
+	compare 1 --all a b
+	says 'HZ 250 -> 1000'
+	compare 1 --format json a b
+	same "$(jq -c '.differences[0].options[0]' out)" '{"option":"PSI","old":"n","new":"y"}'
+	profiled c 1 500 500 200
+	printf 'CONFIG_%s\r\n' A=m PSI=y HZ=1000 'BUILD_SALT="3"' | gzip >"$run/config.gz"
+	compare 0 b c
+	lacks out config
+}
+
+test_changed_code_that_no_case_ran_is_in_the_headline() {
+	profiled a 1 500 500 100
+	code entry=1 perf_enable=1 lonely=1
+	profiled b 1 500 500 100
+	code entry=1 perf_enable=2 lonely=2
+	profiled c 1 500 500 100
+	code entry=2 perf_enable=2 lonely=1
+	compare 0 a b
+	has out '^No regression found: 1 same\. No case ran 1 of the 2 changed functions\.$'
+	has <(grep -A 1 '^Changed, and run by no case' out) '^  lonely$'
+	compare 2 --strict --format json a b
+	has err 'no case ran 1 changed function$'
+	same "$(jq -c .uncovered out)" '["lonely"]'
+	compare 0 --strict a c
+	has out 'All 2 changed functions were run'
+}
+
+test_between_distant_kernels_only_perfs_own_are_named() {
+	profiled a 1 500 500 100
+	code driver{1..200}=1 perf_lonely=1
+	profiled b 1 500 500 100
+	code driver{1..200}=2 perf_lonely=2
+	compare 0 a b
+	says 'No case ran 201 of the 201 changed'
+	has out '^  perf_lonely$'
+	lacks out driver
+}
+
+test_a_run_without_profiles_says_so_in_its_verdict() {
+	profiled a 1 500 500 100
+	add_run b insns target=exact 'no_profiles=this QEMU has no plugins' enable/sw/1/group:1100
+	compare 0 a b
+	says '^No regression found: 1 same\. Only instructions .*b has no profiles \(this QEMU has no plugins\)'
+	compare 2 --strict a b
+}
+
+test_damaged_profiles_leave_the_verdict_standing() {
+	profiled a 1 500 500 100
+	profiled b 1 500 600 100
+	sed -i '$d' "$run/profiles.zst"
+	compare 1 a b
+	says 'may be missing: .*profiles.zst'
+	has out '^enable/sw/1/group .*slower$'
+}
