@@ -52,10 +52,10 @@ table() {
 		tests   program:xmllint              libxml2-utils       libxml2             libxml2
 		tests   program:man                  man-db              man-db              man-db
 		deb     program:dpkg-shlibdeps       dpkg-dev            -                   -
-		tests   file:/usr/src/linux-source-*.tar.xz linux-source -                  -
+		examples file:/usr/src/linux-source-*.tar.xz linux-source -                  -
 		tests   program:debootstrap          debootstrap         debootstrap         debootstrap
 		tests   program:g++                  g++                 gcc-c++             gcc
-		tests   header:papi.h                libpapi-dev         papi-devel          papi
+		examples header:papi.h               libpapi-dev         papi-devel          papi
 		tests   program:rpmbuild             rpm                 rpm-build           rpm-tools
 		tests   program:zstd                 zstd                zstd                zstd
 		tests   program:setcap               libcap2-bin         libcap              libcap
@@ -69,7 +69,6 @@ table() {
 		tests   program:clang                clang               clang               clang
 		tests   file:/usr/lib*/clang/*/lib/*/libclang_rt.fuzzer*.a libclang-rt-dev compiler-rt compiler-rt
 		lint    header:cmocka.h              libcmocka-dev       libcmocka-devel     cmocka
-		lint    header:papi.h                libpapi-dev         papi-devel          papi
 		lint    program:clang-format         clang-format        clang-tools-extra   clang
 		lint    program:clang-tidy           clang-tidy          clang-tools-extra   clang
 		lint    program:shellcheck           shellcheck          ShellCheck          shellcheck
@@ -114,8 +113,8 @@ goal_groups() {
 	demo) echo graphs guests ;;
 	debian) echo guests cross kernels ;;
 	readme-graph) echo graphs ;;
-	publish | deb) echo "$1" ;;
-	lint | format) echo lint ;;
+	publish | deb | examples) echo "$1" ;;
+	lint | format) echo lint examples ;;
 	test | test-slow | selfbench | fuzz) all_groups ;;
 	esac
 }
