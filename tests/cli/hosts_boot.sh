@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Changing a lab host's kernel with the user's own commands. tests/slow/hosts.sh has real boots.
+. "$ROOT/tests/lib/fake_tree.sh"
 . "$ROOT/tests/lib/hosts.sh"
 export XDG_CACHE_HOME=$PWD/cache
 
@@ -120,6 +121,33 @@ test_a_split_package_is_installed_whole_or_not_booted() {
 	mkdir "box/modules/$release/kernel"
 	expect 0 perfcost run "${SMALL[@]}"
 	same "$(boots)" a
+}
+
+test_a_glob_and_a_range_stand_for_each_of_their_kernels_in_order() {
+	local name first second
+
+	fake_archive
+	for name in 9 10 10-dbg; do
+		fake_kernel "p${name/-/}" "6.1.0-$name"
+		fake_package stable "linux-image-6.1.0-$name" '' "boot/vmlinuz-6.1.0-$name=kernels/p${name/-/}/vmlinux"
+	done
+	fake_kernel a
+	fake_kernel b
+	fake_tree linux "$PWD/kernels/a/vmlinux"
+	first=$(git -C linux rev-parse HEAD)
+	second=$(change image1 "$PWD/kernels/b/vmlinux")
+	start_booting_box box
+	printf '%s\n' 'kernel "deb" { apt = "linux-image-6.1.0-*" target = "box" }' \
+		'kernel "git" { git = "linux" rev = "main~..main" target = "box" }' >>kernels.conf
+	expect 0 perfcost run "${SMALL[@]}"
+	same "$(boots)" 'p9 p10 a b'
+	for name in deb-6.1.0-{9,10} "git-${first:0:12}" "git-${second:0:12}"; do
+		same "$(run_count "$name")" 1
+	done
+	for name in deb git; do
+		expect 2 perfcost prepare "$name"
+		has err 'stands for several kernels, and one is wanted here'
+	done
 }
 
 test_a_sweep_resumes_after_the_host_did_not_return() {
