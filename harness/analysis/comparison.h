@@ -32,6 +32,7 @@ struct comparison {
 	const struct pool *new;
 	const struct strvec *globs; /* NULL or empty: every case */
 	double threshold_pct; /* or THRESHOLD_DEFAULT */
+	bool chosen; /* the user did not name @old, and cannot know how it was measured */
 	/* Builds that stand in, newest first, for a case that @old did not measure. */
 	const struct pool *earlier;
 	size_t earlier_count;

@@ -364,6 +364,7 @@ struct comparison pairing_comparison(const struct pairing *pairing, const struct
 		.earlier = pairing->olds + 1,
 		.earlier_count = pairing->count - 1,
 		.history_count = pairing->history_count,
+		.chosen = true,
 	};
 }
 

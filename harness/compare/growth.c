@@ -95,12 +95,19 @@ static void write_bend(const struct prose *prose, const struct scaling_change *s
 	const struct fit *fit =
 		scaling->new.fit.superlinear ? &scaling->new.fit : &scaling->old.fit;
 	char *name = scaling_name(&scaling->new);
+	unsigned int last = scaling->new.family.n;
 	const char *when = "";
 
 	if (bend_changed(scaling))
 		when = scaling->new.fit.superlinear ? " (new only)" : " (old only)";
-	prose_item(prose, "%s%s: %.0f per event at first, and %.0f by n=%u", name, when,
-		   fit->per_event, fit->late_per_event, scaling->new.family.n);
+	/* Two counts give one slope, and show the bend only in what each event costs. */
+	if (fit->late_per_event == fit->per_event)
+		prose_item(prose, "%s%s: %.0f for each of %u events, and %.0f for each of %u", name,
+			   when, fit->fixed / fit->bend + fit->per_event, fit->bend,
+			   fit->fixed / last + fit->per_event, last);
+	else
+		prose_item(prose, "%s%s: %.0f per event at first, and %.0f by n=%u", name, when,
+			   fit->per_event, fit->late_per_event, last);
 	free(name);
 }
 

@@ -12,20 +12,17 @@ struct tally {
 	size_t creep;
 	size_t lost; /* had a figure, and were skipped this time */
 	const struct comparison_row *first_lost;
+	const struct comparison_row *first_mismatched;
+	size_t added;
 	/* A side of an exact case that counted no operations. */
 	const struct pool *uncounted;
 };
-
-static bool counts_operations(const struct series *series)
-{
-	return !isnan(series->figures.operations[OPERATION_ATOMIC]);
-}
 
 /* Whether it is an exact run's pool, in which no case has a profile. */
 static bool lacks_profiles(const struct pool *pool)
 {
 	for (size_t i = 0; i < pool->count; i++) {
-		if (series_measured(&pool->series[i]) && counts_operations(&pool->series[i]))
+		if (!isnan(pool->series[i].figures.operations[OPERATION_ATOMIC]))
 			return false;
 	}
 	return text_equal(dict_get(&pool->env, ENV_TARGET), "exact");
@@ -45,12 +42,21 @@ static struct tally take_tally(const struct comparison *comparison)
 		tally.creep += row->creep > 0;
 		if (row->kind == ROW_VANISHED && row->new && !tally.lost++)
 			tally.first_lost = row;
+		if (row->kind == ROW_MISMATCHED && !tally.first_mismatched)
+			tally.first_mismatched = row;
+		tally.added += row->kind == ROW_ADDED;
 	}
 	if (lacks_profiles(comparison->new))
 		tally.uncounted = comparison->new;
 	else if (lacks_profiles(comparison->old))
 		tally.uncounted = comparison->old;
 	return tally;
+}
+
+/* Whether too much of what was measured met nothing to speak for the whole. */
+static bool is_partial(const struct tally *tally)
+{
+	return tally->lost || tally->first_mismatched || tally->added > tally->judged;
 }
 
 static int check_globs(const struct comparison *comparison, struct error *err)
@@ -67,7 +73,8 @@ static int check_globs(const struct comparison *comparison, struct error *err)
 	return 0;
 }
 
-static int check_strictly(const struct outcome *outcome, struct error *err)
+static int check_strictly(const struct outcome *outcome, const struct tally *tally,
+			  struct error *err)
 {
 	const struct comparison *comparison = &outcome->comparison;
 	const char *refusal = dict_get(&comparison->new->env, ENV_NO_PROFILES);
@@ -77,6 +84,9 @@ static int check_strictly(const struct outcome *outcome, struct error *err)
 	if (inconclusive)
 		return error_set(err, "--strict: %zu case%s inconclusive", inconclusive,
 				 inconclusive == 1 ? " is" : "s are");
+	if (is_partial(tally))
+		return error_set(err, "--strict: only %zu of %zu cases could be compared",
+				 tally->judged, comparison->count);
 	if (uncovered)
 		return error_set(err, "--strict: no case ran %zu changed function%s", uncovered,
 				 text_plural(uncovered));
@@ -91,6 +101,7 @@ int outcome_check(const struct outcome *outcome, struct error *err)
 	const struct comparison *comparison = &outcome->comparison;
 	struct tally tally = take_tally(comparison);
 	const struct comparison_row *lost = tally.first_lost;
+	const struct comparison_row *mismatched = tally.first_mismatched;
 
 	if (check_globs(comparison, err))
 		return -1;
@@ -102,7 +113,12 @@ int outcome_check(const struct outcome *outcome, struct error *err)
 			"%zu case%s that %s measured went unjudged on %s, such as %s (%s); mend that, or leave such cases out with --case",
 			tally.lost, text_plural(tally.lost), lost->old_pool->label,
 			comparison->new->label, lost->name, lost->reason);
-	return outcome->strict ? check_strictly(outcome, err) : 0;
+	if (mismatched && comparison->chosen)
+		return error_set(err,
+				 "%s went unjudged: %s and %s have %s; measure both in the same way",
+				 mismatched->name, mismatched->old_pool->label,
+				 comparison->new->label, mismatched->reason);
+	return outcome->strict ? check_strictly(outcome, &tally, err) : 0;
 }
 
 const char *outcome_verdict(const struct outcome *outcome)
@@ -112,7 +128,7 @@ const char *outcome_verdict(const struct outcome *outcome)
 
 	if (verdicts[VERDICT_SLOWER])
 		return "Regression";
-	if (tally.open || tally.lost || tally.judged == verdicts[VERDICT_INCONCLUSIVE])
+	if (tally.open || is_partial(&tally) || tally.judged == verdicts[VERDICT_INCONCLUSIVE])
 		return "Undecided";
 	return "No regression found";
 }
@@ -153,8 +169,9 @@ static void add_coverage(const struct coverage *coverage, struct strbuf *out)
 		strbuf_addf(out, " The one changed function was %s.",
 			    coverage->uncovered_count ? "run by no case" : "run");
 	else if (coverage->uncovered_count)
-		strbuf_addf(out, " No case ran %zu of the %zu changed functions.",
-			    coverage->uncovered_count, coverage->changed);
+		strbuf_addf(out, " Of %zu changed functions, %zu %s run by no case.",
+			    coverage->changed, coverage->uncovered_count,
+			    coverage->uncovered_count == 1 ? "was" : "were");
 	else
 		strbuf_addf(out, " All %zu changed functions were run.", coverage->changed);
 }

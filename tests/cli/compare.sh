@@ -218,6 +218,9 @@ test_fixed_and_per_event_cost_and_growth_are_given() {
 	add_run c insns enable/sw/4/by2:1000 enable/sw/8/by2:4000 enable/sw/16/by2:16000
 	compare 0 --all c c
 	has out '^enable/sw/n/by2 +- +- +750 +750$'
+	add_run d insns enable/sw/16/by8:16000 enable/sw/32/by8:48000
+	compare 0 --all d d
+	has out 'by8: 1000 for each of 16 events, and 1500 for each of 32$'
 }
 
 test_long_and_odd_names_stay_text_and_fit() {

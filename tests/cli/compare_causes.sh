@@ -49,7 +49,7 @@ test_debians_step_is_one_cause() {
 	compare 1 --latest
 	fits_a_screen
 	has out '^Regression: [0-9]+ cases slower, 1 cause'
-	says 'No case ran [0-9]+ of the [0-9]+ changed functions'
+	says 'Of [0-9]+ changed functions, [0-9]+ were run by no case'
 	has out '^  .*perf_event_exit_event'
 	has out '^  __event_disable \(new\): \+27 insns a call$'
 	has out '^ +worst: disable/sw/.*, and [0-9]+ more$'
@@ -133,7 +133,7 @@ test_changed_code_that_no_case_ran_is_in_the_headline() {
 	profiled c 1 500 500 100
 	code entry=2 perf_enable=2 lonely=1
 	compare 0 a b
-	has out '^No regression found: 1 same\. No case ran 1 of the 2 changed functions\.$'
+	has out '^No regression found: 1 same\. Of 2 changed functions, 1 was run by no case\.$'
 	has <(grep -A 1 '^Changed, and run by no case' out) '^  lonely$'
 	compare 2 --strict --format json a b
 	has err 'no case ran 1 changed function$'
@@ -148,7 +148,7 @@ test_between_distant_kernels_only_perfs_own_are_named() {
 	profiled b 1 500 500 100
 	code driver{1..200}=2 perf_lonely=2
 	compare 0 a b
-	says 'No case ran 201 of the 201 changed'
+	says 'Of 201 changed functions, 201 were run by no case'
 	has out '^  perf_lonely$'
 	lacks out driver
 }

@@ -61,7 +61,7 @@ test_a_baseline_of_another_recipe_says_what_to_run() {
 	baseline stable
 	compare 2 --latest
 	has err 'stable and mine are incomparable: different boot recipes: r1 and r2'
-	same "$(tail -n 1 err | xargs -0 echo -n | sed 's/^ *//')" \
+	same "$(tail -n 1 err | sed 's/^ *//')" \
 		"perfcost run --results store --kernel apt:linux-x --name stable --append 'a=1 b' --target exact --pmu amd"
 }
 
@@ -147,7 +147,23 @@ test_perf_cases_that_are_newly_skipped_are_no_pass() {
 	has err 'was skipped: it said no'
 }
 
-test_on_the_exact_target_that_is_the_kernels_fault() {
+test_perf_cases_that_now_count_other_events_are_no_pass() {
+	add_run a ticks target=native user_only=0 syscall:9 $READ:100
+	add_run b ticks target=native user_only=1 syscall:9 $READ:900
+	compare 2 --latest
+	has err "$READ went unjudged: a and b have different event sets"
+}
+
+test_a_verdict_on_few_of_the_measured_cases_is_undecided() {
+	add_run a insns syscall:9
+	add_run b insns syscall:9 empty:7 $READ:100
+	compare 0 --latest
+	has out '^Undecided: 1 same, 2 incomparable'
+	compare 2 --latest --strict
+	has err 'only 1 of 3 cases could be compared'
+}
+
+test_on_the_exact_target_a_skipped_event_set_is_the_kernels_fault() {
 	add_run a insns "${EXACT[@]}" syscall:9 $READ:100
 	add_run b insns "${EXACT[@]}" syscall:9 $READ:skipped
 	compare 1 --latest

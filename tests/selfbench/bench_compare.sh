@@ -1,5 +1,6 @@
 # shellcheck shell=bash
-# "compare" of two kernels, in a store of two and in one of 2,000.
+# "compare" of two kernels, in a store of two and in one of 2,000, and with their profiles.
+. "$ROOT/tests/lib/kernels.sh"
 
 # kernel NAME: ten runs of 300 cases in five rounds
 kernel() {
@@ -35,3 +36,13 @@ for copy in {3..2000}; do
 	cp -al store/old "store/6.$copy"
 done
 target 'the same, 2000 kernels stored' "$(fastest)" 0.2 s
+
+rm -r store
+for version in old:52 new:53; do
+	image=$(debian_image "linux-image-6.1.0-${version#*:}-cloud-amd64")
+	echo "kernel \"${version%:*}\" { image = \"$image\" }"
+done >kernels.conf
+expect 0 perfcost run --results store -j 2
+expect 1 perfcost compare --results store old new
+has out '^  __event_disable \(new\)'
+target 'compare with causes and coverage, the core suite' "$(fastest)" 0.5 s
