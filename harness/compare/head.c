@@ -79,6 +79,14 @@ void head_write_verdict(const struct prose *prose)
 	prose_say(prose, "%s", text.data);
 }
 
+void head_repeat_verdict(const struct prose *prose)
+{
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
+
+	outcome_counts(prose->outcome, &text);
+	prose_say(prose, "%s", text.data);
+}
+
 void head_write_sides(const struct prose *prose)
 {
 	const struct outcome *outcome = prose->outcome;

@@ -5,6 +5,7 @@
 #include "harness/compare/prose.h"
 
 void head_write_verdict(const struct prose *prose);
+void head_repeat_verdict(const struct prose *prose);
 void head_write_sides(const struct prose *prose);
 
 #endif

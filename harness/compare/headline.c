@@ -114,10 +114,10 @@ int outcome_check(const struct outcome *outcome, struct error *err)
 			tally.lost, text_plural(tally.lost), lost->old_pool->label,
 			comparison->new->label, lost->name, lost->reason);
 	if (mismatched && comparison->chosen)
-		return error_set(err,
-				 "%s went unjudged: %s and %s have %s; measure both in the same way",
-				 mismatched->name, mismatched->old_pool->label,
-				 comparison->new->label, mismatched->reason);
+		return error_set(
+			err, "%s went unjudged: %s and %s have %s; measure both in the same way",
+			mismatched->name, mismatched->old_pool->label, comparison->new->label,
+			mismatched->reason);
 	return outcome->strict ? check_strictly(outcome, &tally, err) : 0;
 }
 
@@ -139,9 +139,10 @@ static void add_count(struct strbuf *counts, size_t count, const char *what)
 		strbuf_addf(counts, "%s%zu %s", counts->length ? ", " : "", count, what);
 }
 
-static void add_counts(const struct outcome *outcome, const struct tally *tally, struct strbuf *out)
+void outcome_counts(const struct outcome *outcome, struct strbuf *out)
 {
 	const struct comparison *comparison = &outcome->comparison;
+	size_t lost = take_tally(comparison).lost;
 	const size_t *verdicts = comparison->verdicts;
 	CLEANUP(strbuf_free) struct strbuf counts = { 0 };
 	size_t causes = outcome->rises.count;
@@ -150,10 +151,11 @@ static void add_counts(const struct outcome *outcome, const struct tally *tally,
 	add_count(&counts, verdicts[VERDICT_FASTER], "faster");
 	add_count(&counts, verdicts[VERDICT_INCONCLUSIVE], "inconclusive");
 	add_count(&counts, verdicts[VERDICT_SAME], "same");
-	add_count(&counts, verdicts[VERDICT_INCOMPARABLE] - tally->lost, "incomparable");
-	add_count(&counts, tally->lost, "newly skipped");
+	add_count(&counts, verdicts[VERDICT_INCOMPARABLE] - lost, "incomparable");
+	add_count(&counts, lost, "newly skipped");
 	add_count(&counts, comparison->skipped, "skipped");
 	add_count(&counts, comparison->failed, "failed");
+	strbuf_addf(out, "%s: ", outcome_verdict(outcome));
 	if (causes)
 		strbuf_addf(out, "%zu case%s slower, %zu cause%s%s", verdicts[VERDICT_SLOWER],
 			    text_plural(verdicts[VERDICT_SLOWER]), causes, text_plural(causes),
@@ -180,8 +182,7 @@ void outcome_headline(const struct outcome *outcome, struct strbuf *out)
 {
 	struct tally tally = take_tally(&outcome->comparison);
 
-	strbuf_addf(out, "%s: ", outcome_verdict(outcome));
-	add_counts(outcome, &tally, out);
+	outcome_counts(outcome, out);
 	if (tally.creep)
 		strbuf_addf(out, " In %zu, small rises have added up.", tally.creep);
 	add_coverage(&outcome->coverage, out);

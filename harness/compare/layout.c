@@ -27,5 +27,5 @@ void layout_write(const struct prose *prose)
 	growth_write(prose);
 	/* The top has scrolled away by now. */
 	if (count_lines(prose->out->data + start) > SCREEN_LINES)
-		head_write_verdict(prose);
+		head_repeat_verdict(prose);
 }

@@ -47,7 +47,9 @@ void outcome_free(struct outcome *outcome);
 int outcome_check(const struct outcome *outcome, struct error *err);
 /* "Regression", "Undecided" or "No regression found". */
 const char *outcome_verdict(const struct outcome *outcome);
-/* Adds the verdict with its counts, and what was not looked at, as sentences. */
+/* Adds that with its counts, as a sentence. */
+void outcome_counts(const struct outcome *outcome, struct strbuf *out);
+/* The same, and then what was not looked at. */
 void outcome_headline(const struct outcome *outcome, struct strbuf *out);
 
 struct compare_format {
