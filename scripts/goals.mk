@@ -7,26 +7,50 @@ ifneq ($$(wildcard $$(tilde)),)
 override $(1) := $$(subst <start>$$(tilde),$$(wildcard $$(tilde)),<start>$$($(1)))
 endif
 endef
-$(foreach path,KERNEL CONFIG RESULTS SITE LINUX DEST DEMO DEBIAN PREFIX DESTDIR,\
+$(foreach path,KERNEL CONFIG RESULTS SITE PROGRAM LINUX DEST DEMO DEBIAN PREFIX DESTDIR,\
 	$(eval $(call expand_tilde,$(path))))
 
 # --- Measuring ---
 
 # Paths and patterns reach recipes through the environment, so they stay text.
-export KERNEL CONFIG RESULTS SITE CASE
-STORE_FLAGS = --results "$$RESULTS" $(if $(CONFIG),--config "$$CONFIG")
-RUN = $(O)/perfcost run $(STORE_FLAGS) $(if $(KERNEL),--kernel "$$KERNEL") \
-	$(if $(CASE),--case "$$CASE") $(ARGS)
-COMPARE = $(O)/perfcost compare --latest $(STORE_FLAGS) $(if $(CASE),--case "$$CASE") \
-	$(if $(THRESHOLD),--threshold '$(THRESHOLD)')
+export KERNEL CONFIG RESULTS SITE CASE PROGRAM THRESHOLD LINUX BASE RANGE
+# $(call option,NAME,VARIABLE): the option, if the variable is set and ARGS does not give it.
+option = $(if $($(2)),$(if $(filter --$(1) --$(1)=%,$(ARGS)),,--$(1) "$$$(2)"))
+OPTIONS = $(call option,config,CONFIG) $(call option,threshold,THRESHOLD) \
+	$(if $(CASE),--case "$$CASE") $(if $(PROGRAM),--program "$$PROGRAM") $(ARGS)
+STORE = $(call option,results,RESULTS)
+CHECK = $(O)/perfcost run --check $(STORE) $(call option,kernel,KERNEL) $(OPTIONS)
+# The site is drawn from the store that was measured into, also where ARGS names that.
+REPORT = last=; set -- $(ARGS); for word; do \
+		case $$last in --results) RESULTS=$$word;; esac; last=$$word; \
+		case $$word in --results=*) RESULTS=$${word\#*=};; esac; \
+	done; $(O)/perfcost report --results "$$RESULTS" --out "$$SITE"
+LINUX_DIR = "$${LINUX:-$${KERNEL:-$$HOME/linux}}"
 
 # With one kernel of several failing, the others are still compared and drawn.
-bench: all ## measure, compare and draw; takes KERNEL=, CONFIG=, CASE= and ARGS= for "run"
+bench: all ## measure, compare and draw; takes KERNEL=, CONFIG=, CASE=, PROGRAM= and ARGS=
 	@scripts/deps.sh check graphs
-	$(Q)summary=$$($(RUN)); status=$$?; [ -n "$$summary" ] || exit $$status; \
-	printf '%s\n' "$$summary"; \
-	echo; $(COMPARE) || [ $$? -eq 1 ] || status=2; \
-	echo; $(O)/perfcost report --results "$$RESULTS" --out "$$SITE" && exit $$status
+	$(Q)summary=$$($(CHECK)); status=$$?; [ -n "$$summary" ] || exit $$status; \
+	printf '%s\n\n' "$$summary"; \
+	$(REPORT) && [ $$status -le 1 ]
+
+check: all ## as "bench", but fail on a regression; LINUX= holds a working tree against BASE= (HEAD)
+ifeq ($(and $(LINUX),$(if $(KERNEL),,yes)),)
+	$(Q)$(CHECK) $(if $(BASE),$(error BASE goes with LINUX=DIR, and not with KERNEL))
+else
+	$(Q)$(CHECK) --kernel "git:$$LINUX@worktree" --baseline "git:$$LINUX@$${BASE:-HEAD}"
+endif
+
+series: all ## say what each commit costs; takes RANGE=BASE..TIP and LINUX= (default: ~/linux)
+	@[ -n "$$RANGE" ] || { echo 'usage: make series RANGE=BASE..TIP [LINUX=DIR]' >&2; exit 2; }
+	$(Q)$(O)/perfcost series --git $(LINUX_DIR) $(STORE) $(OPTIONS) -- "$$RANGE" || [ $$? -eq 1 ]
+
+# A regression is drawn and published too. What those two steps say is news only if they fail.
+nightly: all ## for cron or CI: measure what is new, draw, publish to DEST=, and print only news
+	@scripts/deps.sh check graphs
+	$(Q)$(O)/perfcost nightly $(STORE) $(OPTIONS); status=$$?; [ $$status -le 2 ] || exit $$status; \
+	said=$$({ $(REPORT) $(if $(DEST),&& $(PUBLISH)); } 2>&1) || { echo "$$said" >&2; status=2; }; \
+	exit $$status
 
 DEMO ?= results/demo
 DEBIAN ?= results/debian
@@ -44,16 +68,12 @@ debian: all ## measure results/debian; remove that folder first to replace its r
 	$(Q)$(O)/perfcost run --config results/debian-all.conf --results "$$DEBIAN" --suite all $(SIDE_BY_SIDE)
 	$(Q)$(O)/perfcost run --config results/debian-core.conf --results "$$DEBIAN" $(SIDE_BY_SIDE)
 
-check: all ## measure and compare as "bench" does, and fail on a regression
-	$(Q)$(RUN)
-	@echo
-	$(Q)$(COMPARE)
-
 # --- Publishing ---
 
 export DEST
+PUBLISH = scripts/publish.sh "$$SITE" "$$DEST"
 publish: ## copy the site to DEST=, a folder or an rsync destination
-	@scripts/publish.sh "$$SITE" "$$DEST"
+	@$(PUBLISH)
 
 readme-graph: $(O)/perfcost ## draw the README's graph again, from results/debian
 	$(Q)$(O)/perfcost report --results results/debian --out $(O)/debian-site >/dev/null
@@ -64,12 +84,11 @@ readme-graph: $(O)/perfcost ## draw the README's graph again, from results/debia
 
 # --- Bisecting ---
 
-export GOOD BAD LINUX
+export GOOD BAD
 bisect: all ## name the commit; takes GOOD=, BAD=, CASE=, ARGS= and LINUX= (default: ~/linux)
 	@[ -n "$$GOOD" ] && [ -n "$$BAD" ] || \
 		{ echo 'usage: make bisect GOOD=REV BAD=REV [CASE=NAME] [LINUX=DIR]' >&2; exit 2; }
-	$(Q)$(O)/perfcost bisect --git "$${LINUX:-$${KERNEL:-$$HOME/linux}}" --good "$$GOOD" --bad "$$BAD" \
-		$(if $(CONFIG),--config "$$CONFIG") $(if $(CASE),--case "$$CASE") $(ARGS)
+	$(Q)$(O)/perfcost bisect --git $(LINUX_DIR) --good "$$GOOD" --bad "$$BAD" $(OPTIONS)
 .PHONY: bisect
 
-.PHONY: bench check demo debian
+.PHONY: bench check series nightly demo debian

@@ -242,7 +242,8 @@ int runner_profile(struct runner *runner, size_t revision, struct breakdown *bre
 		   struct error *err)
 {
 	const struct explain_request request = { .case_name = runner->case_name,
-						 .event_sets = runner->workload.event_sets };
+						 .event_sets = runner->workload.event_sets,
+						 .programs = runner->workload.programs };
 	const struct testbed *testbed = &holder_of(runner, revision)->testbed;
 	CLEANUP(pool_free) struct pool pool = { 0 };
 

@@ -1,6 +1,8 @@
 #include "common/text.h"
+#include "harness/analysis/verdict.h"
+#include "harness/cmd/run_check.h"
 #include "harness/cmd/selection.h"
-#include "harness/cmd/shared.h"
+#include "harness/kernels/git.h"
 #include "harness/sweep/inputs.h"
 #include "harness/sweep/summary.h"
 
@@ -12,7 +14,12 @@ static struct {
 	const char *name;
 	struct selection selection;
 	struct sweep_request request;
+	bool check;
+	const char *baseline;
+	double threshold_pct;
+	bool strict;
 } args = {
+	.threshold_pct = THRESHOLD_DEFAULT,
 	.choice = KERNEL_CHOICE_INIT,
 	.request = { .results_dir = DEFAULT_RESULTS, .runs = 1, .jobs = 1 },
 };
@@ -34,6 +41,10 @@ static const struct option_spec options[] = {
 	OPT_FLAG("raw", &args.request.workload.raw, "keep every sample, in samples.csv"),
 	OPT_FLAG("fresh", &args.request.fresh, "measure even if a stored run could be reused"),
 	OPT_JOBS(&args.request.jobs),
+	OPT_FLAG("check", &args.check, "then judge these runs, and exit 1 on a regression"),
+	OPT_TEXT("baseline", &args.baseline, "KERNEL", "measure this too, and --check against it"),
+	OPT_THRESHOLD(&args.threshold_pct),
+	OPT_STRICT(&args.strict),
 	{ 0 },
 };
 
@@ -51,6 +62,42 @@ static int choose_kernels(struct config *config, struct kernel_list *kernels, st
 	if (!*args.name || strlen(args.name) > SWEEP_NAME_MAX)
 		return error_set(err, "--name takes 1 to %d bytes", SWEEP_NAME_MAX);
 	kernels->specs[0].name = args.name;
+	return 0;
+}
+
+/* Two builds of one tree have one release, which would not tell them apart. */
+static int name_by_commit(struct config *config, struct kernel_spec *spec, struct error *err)
+{
+	CLEANUP(git_commit_free) struct commit commit = { 0 };
+
+	if (spec->name || !spec->git)
+		return 0;
+	if (text_equal(spec->rev, GIT_WORKTREE)) {
+		spec->name = GIT_WORKTREE;
+		return 0;
+	}
+	if (git_find_commit(spec->git, spec->rev, &commit, err))
+		return -1;
+	strvec_pushf(&config->strings, "%.*s", GIT_SHORT_ID, commit.id);
+	spec->name = config->strings.items[config->strings.count - 1];
+	return 0;
+}
+
+/* It goes first, so that the last build in the cache's tree is the one that will change. */
+static int add_baseline(struct config *config, struct kernel_list *kernels, struct error *err)
+{
+	struct kernel_spec spec;
+
+	if (config_resolve(config, args.baseline, &spec, err))
+		return -1;
+	choice_apply(&args.choice, config, &spec);
+	ARRAY_PUSH(kernels->specs, kernels->count)->name = NULL;
+	memmove(kernels->specs + 1, kernels->specs, (kernels->count - 1) * sizeof(spec));
+	kernels->specs[0] = spec;
+	for (size_t i = 0; i < kernels->count; i++) {
+		if (name_by_commit(config, &kernels->specs[i], err))
+			return -1;
+	}
 	return 0;
 }
 
@@ -104,6 +151,9 @@ static int summarize(const struct swept *outcomes, size_t count, struct progress
 	if (status >= 0 && measured) {
 		progress_clear(progress);
 		note_caveats(pools, measured, progress);
+	}
+	/* With a baseline, the verdict is all that was asked for. */
+	if (status >= 0 && measured && !args.baseline) {
 		summary_format(pools, measured, &text);
 		if (measured == 1 && pools[0].runs.count == 1)
 			strbuf_addf(&text, "Results: %s/results.csv\n", pools[0].runs.items[0]);
@@ -119,6 +169,28 @@ static int summarize(const struct swept *outcomes, size_t count, struct progress
 	return status;
 }
 
+static int conclude(const struct sweep_request *request, const struct sweep_result *result,
+		    struct error *err)
+{
+	const struct run_check check = { .request = request,
+					 .result = result,
+					 .globs = &args.selection.globs,
+					 .threshold_pct = args.threshold_pct,
+					 .strict = args.strict,
+					 .first_is_baseline = args.baseline };
+	int measuring = summarize(result->items, result->count, request->progress, err);
+	bool any_run = false;
+	int judging;
+
+	for (size_t i = 0; i < result->count; i++)
+		any_run |= result->items[i].runs > 0;
+	if (measuring < 0 || !any_run || !(args.check || args.baseline))
+		return measuring;
+	fflush(stdout);
+	judging = run_check(&check, err);
+	return judging < 0 ? judging : MAX(measuring, judging);
+}
+
 static int cmd_run(const struct strvec *operands, struct progress *progress, struct error *err)
 {
 	CLEANUP(inputs_free) struct inputs inputs = { 0 };
@@ -126,15 +198,18 @@ static int cmd_run(const struct strvec *operands, struct progress *progress, str
 	CLEANUP(sweep_result_free) struct sweep_result result = { 0 };
 	struct sweep_request request = args.request;
 
+	if ((args.strict || args.threshold_pct >= 0) && !args.check && !args.baseline)
+		return error_set(err, "--threshold and --strict go with --check or --baseline");
 	if (inputs_load_sweep(&inputs, &args.choice, &args.selection, &request, err) ||
-	    choose_kernels(&inputs.config, &kernels, err))
+	    choose_kernels(&inputs.config, &kernels, err) ||
+	    (args.baseline && add_baseline(&inputs.config, &kernels, err)))
 		return -1;
 	request.kernels = kernels.specs;
 	request.kernel_count = kernels.count;
 	request.progress = progress;
 	if (sweep_run(&request, &result, err))
 		return -1;
-	return summarize(result.items, result.count, progress, err);
+	return conclude(&request, &result, err);
 }
 
 static const struct command run_command = {
@@ -143,7 +218,8 @@ static const struct command run_command = {
 	.usage = "[OPTION]...",
 	.about = "Measures each kernel in kernels.conf, or the running kernel if there is no such\n"
 		 "file. --kernel measures one build instead: it boots under QEMU, which counts\n"
-		 "instructions exactly and needs no root, KVM or PMU.",
+		 "instructions exactly and needs no root, KVM or PMU. --check judges the runs\n"
+		 "just made, as \"compare --latest\" would.",
 	.options = options,
 	.run = cmd_run,
 };

@@ -6,6 +6,7 @@
 #ifndef HARNESS_SWEEP_RESUME_H
 #define HARNESS_SWEEP_RESUME_H
 
+#include "common/error.h"
 #include "harness/store/run.h"
 
 /* Starts zeroed. One that is not open has no id, and keeps its skips in memory alone. */
@@ -29,5 +30,13 @@ void resume_close(struct resume *resume, bool complete);
  */
 bool resume_find_run(const char *results_dir, const char *name, const struct dict *wanted,
 		     size_t index, struct run *run);
+
+/*
+ * Many commits leave the image as it is. If the store has an exact run of this one, of any commit
+ * and under any name, this stores a copy as @name's, and reads it into @run. Else run->path stays
+ * NULL. The caller frees @run, after a failure too.
+ */
+int resume_copy_twin(const char *results_dir, const char *name, const struct dict *wanted,
+		     struct run *run, struct error *err);
 
 #endif

@@ -269,10 +269,13 @@ int testbed_measure(const struct testbed *testbed, const struct workload *worklo
 	if (!result && results_dir && (exact || dict_get(&known, ENV_SWEEP)))
 		found = resume_find_run(results_dir, testbed_name(testbed), &known,
 					workload->reused_before, run);
-	if (!result && !found)
-		result = make_run(testbed, &plan, &known, results_dir, run, err);
 	if (found)
 		result = store_mark_reused(run->path, err);
+	else if (!result && results_dir && exact && testbed->spec.git && !workload->reused_before)
+		result = resume_copy_twin(results_dir, testbed_name(testbed), &known, run, err);
+	found = run->path;
+	if (!result && !found)
+		result = make_run(testbed, &plan, &known, results_dir, run, err);
 	if (reused)
 		*reused = found;
 	plan_free(&plan);

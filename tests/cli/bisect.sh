@@ -5,14 +5,7 @@
 
 CASE=disable/sw/1/group
 
-# Sets $cheap and $dear: Debian's 6.1 got 23 instructions dearer on disable between these.
-two_levels() {
-	need qemu-system-x86_64 jq
-	cheap=$(debian_image linux-image-6.1.0-52-cloud-amd64)
-	dear=$(debian_image linux-image-6.1.0-53-cloud-amd64)
-}
-
-# The same from meta-packages, which stay in the archive. Either may be the dearer one.
+# Two levels from meta-packages, which stay in the archive. Either may be the dearer one.
 two_lasting_levels() {
 	need qemu-system-x86_64 jq
 	one=$(debian_kernel amd64)
@@ -98,6 +91,7 @@ test_a_commit_on_a_branch_from_before_the_good_end_is_found_and_the_checkout_lef
 test_commits_that_touch_the_changed_function_or_its_inlined_code_are_tried_first() {
 	two_levels
 	fake_tree linux "$cheap"
+	seed cache/perfcost/checks
 	source_file kernel/events/core.c __event_disable 'helper();' >/dev/null
 	good=$(source_file include/linux/perf_event.h helper 'return;')
 	filler main 12
@@ -120,6 +114,7 @@ test_commits_that_touch_the_changed_function_or_its_inlined_code_are_tried_first
 test_a_hint_that_misleads_changes_no_answer() {
 	two_levels
 	fake_tree linux "$cheap"
+	seed cache/perfcost/checks
 	good=$(source_file kernel/events/core.c __event_disable 'return;')
 	filler main 3
 	source_file kernel/events/core.c __event_disable 'work();' >/dev/null

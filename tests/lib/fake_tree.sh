@@ -39,9 +39,10 @@ filler() {
 	done
 }
 
-# All that a user could notice of a change to the repository or its checkout.
+# All that a user could notice of a change to the repository or its checkout. Git renews the time
+# of an object that it finds it need not write.
 tree_state() {
-	(cd "$tree" && find . -type f -printf '%p %s %T@\n' | sort)
+	(cd "$tree" && find . -type f \( -path './.git/objects/*' -print -o -printf '%p %s %T@\n' \) | sort)
 }
 
 # source_file FILE FUNCTION STATEMENT [SUBJECT]: commits a file that defines the function, after
@@ -49,4 +50,30 @@ tree_state() {
 source_file() {
 	mkdir -p "$(dirname "$tree/$1")"
 	change "$1" "$(printf 'static void %s(void)\n{\n\t%s\n}\n\n' idle "${IDLE:-}" "$2" "$3")" "${4:-}"
+}
+
+# Sets $cheap and $dear: Debian's 6.1 got 23 instructions dearer on disable between these.
+two_levels() {
+	need qemu-system-x86_64 jq
+	cheap=$(debian_image linux-image-6.1.0-52-cloud-amd64)
+	dear=$(debian_image linux-image-6.1.0-53-cloud-amd64)
+}
+
+# goal GOAL [VARIABLE=VALUE]...: make, with the store, site and kernels.conf of this folder
+goal() {
+	[ -e kernels.conf ] || : >kernels.conf
+	make -s -C "$ROOT" -o all O="$BUILD" RESULTS="$PWD/store" SITE="$PWD/site" \
+		CONFIG="$PWD/kernels.conf" ${CASE:+CASE="$CASE"} "$@"
+}
+
+# seed STORE: gives it runs of $CASE on $cheap and $dear, which are made once for all tests.
+# A commit that builds one of those images then takes no boot.
+seed() {
+	local seeds=$SHARED/seeds-${CASE//\//-}
+
+	printf 'kernel "%s" { image = "%s" }\n' cheap "$cheap" dear "$dear" >seeds.conf
+	"$PERFCOST" run --config seeds.conf --results "$seeds" --case "$CASE" -j 2 >seeds.log 2>&1 ||
+		fail "$(cat seeds.log)"
+	mkdir -p "$1"
+	cp -r "$seeds"/* "$1"
 }

@@ -54,8 +54,8 @@ _perfcost_value() {
 	case $1 in
 	*\|*) _perfcost_offer "$2" < <(tr '|' '\n' <<<"${1#*=}") ;;
 	*=DIR) _perfcost_paths -d "$2" ;;
-	*=FILE) _perfcost_paths -f "$2" ;;
-	*=PATH | *=OLD | *=KERNEL) _perfcost_kernels "$2" ;;
+	*=FILE | *=PATH) _perfcost_paths -f "$2" ;;
+	*=OLD | *=KERNEL) _perfcost_kernels "$2" ;;
 	*=CASE | *=GLOB)
 		_perfcost_offer "$2" < <("${COMP_WORDS[0]/#\~\//$HOME/}" list --suite all --unchecked 2>/dev/null)
 		;;

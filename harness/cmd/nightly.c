@@ -1,0 +1,104 @@
+#include "harness/analysis/verdict.h"
+#include "harness/cmd/selection.h"
+#include "harness/nightly/night.h"
+#include "harness/sweep/inputs.h"
+#include "harness/util/file.h"
+
+#define LOG_FILE "nightly.log"
+
+static struct {
+	struct kernel_choice choice;
+	struct selection selection;
+	struct sweep_request request;
+	double threshold_pct;
+	bool no_bisect;
+	bool verbose;
+} args = {
+	.choice = KERNEL_CHOICE_INIT,
+	.request = { .results_dir = DEFAULT_RESULTS, .runs = 1, .jobs = 1 },
+	.threshold_pct = THRESHOLD_DEFAULT,
+};
+
+static const struct option_spec options[] = {
+	OPT_ONLY(&args.choice),
+	OPT_RESULTS(&args.request.results_dir),
+	KERNEL_OPTIONS(&args.choice),
+	SELECTION_OPTIONS(args.selection),
+	OPT_THRESHOLD(&args.threshold_pct),
+	OPT_RUNS(&args.request.runs),
+	OPT_JOBS(&args.request.jobs),
+	OPT_FLAG("no-bisect", &args.no_bisect, "report a regression without finding its commit"),
+	OPT_FLAG("verbose", &args.verbose, "show progress even if that is not on a terminal"),
+	{ 0 },
+};
+
+static int report_night(struct progress *progress, struct error *err)
+{
+	CLEANUP(inputs_free) struct inputs inputs = { 0 };
+	CLEANUP(kernel_list_free) struct kernel_list kernels = { 0 };
+	CLEANUP(strbuf_free) struct strbuf text = { 0 };
+	struct sweep_request request = args.request;
+	CLEANUP(night_free)
+	struct night night = { .request = &request,
+			       .globs = &args.selection.globs,
+			       .threshold_pct = args.threshold_pct,
+			       .bisect = !args.no_bisect };
+
+	if (inputs_load_sweep(&inputs, &args.choice, &args.selection, &request, err) ||
+	    choice_kernels(&args.choice, &inputs.config, &kernels, err))
+		return -1;
+	for (size_t i = 0; i < kernels.count; i++)
+		kernels.specs[i].refresh = true;
+	request.kernels = kernels.specs;
+	request.kernel_count = kernels.count;
+	request.workload.sweep_id = "nightly";
+	request.progress = progress;
+	if (night_run(&night, err))
+		return -1;
+	night_write(&night, &text);
+	progress_clear(progress);
+	/* News that nobody got stays news. */
+	if (fputs(strbuf_text(&text), stdout) < 0 || fflush(stdout))
+		return error_errno(err, "cannot write the report");
+	if (reported_save(&night.reported, err))
+		return -1;
+	return night.slower.count ? EXIT_REGRESSION : night.failed.count ? EXIT_ERROR : EXIT_DONE;
+}
+
+/* cron mails whatever a job writes, so progress goes to a file there. */
+static int cmd_nightly(const struct strvec *operands, struct progress *progress, struct error *err)
+{
+	AUTO_FREE char *logs = NULL;
+	AUTO_FREE char *path = NULL;
+	struct progress log;
+	FILE *stream;
+	int status;
+
+	if (progress->live || args.verbose)
+		return report_night(progress, err);
+	logs = dir_cache("logs", err);
+	if (!logs)
+		return -1;
+	path = path_join(logs, LOG_FILE);
+	stream = fopen(path, "we");
+	if (!stream)
+		return error_errno(err, "cannot write %s", path);
+	progress_open(&log, stream);
+	status = report_night(&log, err);
+	target_release_all();
+	fclose(stream);
+	return status;
+}
+
+static const struct command nightly_command = {
+	.name = "nightly",
+	.summary = "measure what is new, and report only news",
+	.usage = "[OPTION]...",
+	.about = "For cron or CI. Measures what has changed in kernels.conf, holds each kernel\n"
+		 "against the one before, and bisects a regression in a git source. Each\n"
+		 "regression, creep or failure is reported once, as text for a mail. The exit\n"
+		 "status is 1 after a regression and 2 after a failure; otherwise it is silent.",
+	.options = options,
+	.run = cmd_nightly,
+};
+COMMAND(nightly_command);

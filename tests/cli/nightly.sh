@@ -1,0 +1,97 @@
+# shellcheck shell=bash
+# nightly, on a branch whose commits choose between two real kernels.
+. "$ROOT/tests/lib/guest.sh"
+. "$ROOT/tests/lib/fake_tree.sh"
+
+CASE=disable/sw/1/group
+
+night() {
+	expect "$1" perfcost nightly --results store --case $CASE "${@:2}"
+}
+
+silent_night() {
+	night 0 "$@"
+	same "$(cat out err)" ''
+}
+
+moving_branch() {
+	two_levels
+	fake_tree linux "$cheap"
+	seed store
+	seed cache/perfcost/checks
+	echo 'kernel "next" { git = "linux" rev = "main" }' >kernels.conf
+}
+
+test_a_regression_is_reported_once_with_its_commit_and_the_site_is_published() {
+	need gnuplot rsync
+	moving_branch
+	expect 0 goal nightly DEST="$PWD/www"
+	same "$(cat out err)" ''
+	filler main 2
+	culprit=$(change image1 "$dear" 'Slow it down')
+	filler main 2
+	# A report that nobody got is still news.
+	"$PERFCOST" nightly --results store --case $CASE >/dev/full 2>err || true
+	has err 'cannot write the report'
+	filler main 1
+	expect 2 goal nightly DEST="$PWD/www"
+	same "$(head -n 1 out)" 'perfcost: regression in next'
+	has out "^  ${culprit:0:12} \\(\"Slow it down\"\\)"
+	has out __event_disable
+	lacks out '^.{77}'
+	has www/index.html __event_disable
+	silent_night
+	filler main 1
+	silent_night
+	has cache/perfcost/logs/nightly.log '^building'
+	change image2 "$cheap" >/dev/null
+	silent_night
+	change image3 "$dear" >/dev/null
+	night 1 --no-bisect
+	lacks out Bisected
+}
+
+test_a_failure_is_reported_once_and_hides_no_regression() {
+	moving_branch
+	echo 'kernel "typo" { git = "linux" rev = "main..absent" }' >>kernels.conf
+	night 2
+	same "$(head -n 1 out)" 'perfcost: failure in typo'
+	silent_night
+	change hook 'echo "error: no such member" >&2; exit 1' >/dev/null
+	night 2
+	same "$(head -n 1 out)" 'perfcost: failure in next'
+	has out 'error: no such member'
+	change image1 "$dear" >/dev/null
+	silent_night
+	change hook true >/dev/null
+	night 1
+	has out 'Skips hide which'
+	echo '{' >store/.nightly.json
+	night 2
+	has err 'cannot read store/.nightly.json: .*remove it'
+}
+
+# The stored figure is edited, and each night's arguments make another build of the one image.
+test_a_creep_is_reported_once() {
+	local nights=0 run
+
+	two_levels
+	seed seeds
+	mkdir -p store/k
+	for level in 1000 1004 1008 1012 1016 1020; do
+		echo "kernel \"k\" { image = \"$cheap\" append = \"night=$level\" }" >kernels.conf
+		run=store/k/2020010$((++nights))T000000.000000Z-0
+		cp -r seeds/cheap/2* "$run"
+		rm -f "$run"/profiles.zst
+		sed -i '/^\(rows\|last_row\|kernel_name\),/d' "$run/env.csv"
+		echo "append,night=$level" >>"$run/env.csv"
+		printf 'case,unit,median\n%s,insns,%s\n' $CASE "$level" >"$run/results.csv"
+		if [ "$level" = 1012 ]; then
+			night 1
+			has out '1000 +1012'
+			has out '[Cc]reep|add(ed)? up'
+		else
+			silent_night
+		fi
+	done
+}
