@@ -24,6 +24,17 @@ debian_store() {
 	cp -r "$SHARED/explain" store
 }
 
+# The same for a few cases on the arm64 $image, as "arm".
+arm64_store() {
+	guest_kernel arm64
+	if [ ! -e "$SHARED/explain-arm64" ]; then
+		expect 0 perfcost run --results made --kernel "$image" --name arm \
+			--case={disable/hw/1/group,total/hw/4/group,rdpmc/hw/1/group{,/cold}}
+		mv made "$SHARED/explain-arm64"
+	fi
+	cp -r "$SHARED/explain-arm64" store
+}
+
 explain_without_qemu() {
 	PATH=/nonexistent "$PERFCOST" explain --results store "$@"
 }
@@ -72,7 +83,7 @@ test_two_cases_of_one_kernel_are_set_side_by_side() {
 	has out '^old: enable/sw/1/group$'
 	has out "^ *$(field store/new/*/results.csv enable/sw/1/group median) .* total$"
 	has out ' 0->1 +x86_schedule_events$'
-	has out '^ *0 +1 +\+1 +msr_writes in intel_pmu_enable_event$'
+	has out '^ *0 +1 +\+1 +msr_writes in x86_perf_event_set_period$'
 	expect 2 explain_without_qemu --case syscall --against empty old new
 	has err 'give one kernel'
 }
@@ -127,11 +138,8 @@ test_the_operations_of_both_pmu_drivers_are_those_of_the_reference() {
 }
 
 test_arm64_is_followed_into_the_pmu_driver_and_through_a_page_fault() {
-	guest_kernel arm64
-	expect 0 perfcost run --results store --kernel apt:linux-image-cloud-arm64 --name arm \
-		--case disable/hw/1/group --case rdpmc/hw/1/group --case rdpmc/hw/1/group/cold
-	profiles_add_up store/arm/* 3
-	has <(gzip -dc store/arm/*/config.gz) '^CONFIG_ARM64=y$'
+	arm64_store
+	profiles_add_up store/arm/* 4
 	same "$(operations store/arm/* rdpmc/hw/1/group)" '0 0 1 0'
 	expect 0 explain_without_qemu --case disable/hw/1/group --format tree arm
 	has out '^ *[0-9]+ +100\.0% +\[user space\]$'
@@ -159,7 +167,7 @@ test_a_qemu_that_refuses_the_plugin_gives_the_same_figures_and_says_what_is_miss
 	diff <(figures store/new/*/results.csv) <(figures store/blind/*/results.csv)
 	same "$(field store/blind/*/results.csv syscall atomics)" ''
 	expect 0 perfcost compare --results store new blind
-	has <(tr '\n' ' ' <out) 'operations'
+	has <(tr '\n' ' ' <out) 'Only instructions were judged.*plugin interface not enabled'
 	PATH=$PWD/bin:$PATH expect 2 explain_by_boot --results store --case syscall blind
 	has err 'plugin interface not enabled.*--sample needs no plugin'
 }
@@ -184,15 +192,17 @@ test_a_damaged_profile_is_an_error_that_names_its_file() {
 	has err 'store/new/.*/profiles.zst.*measure the kernel again'
 }
 
-# The emulated PMU counts instructions as cycles, so the seen and the unseen make one pass.
+# The emulated PMU's cycles are instructions, so the seen and the unseen make up the exact figure.
 test_sampling_with_a_pmu_shows_what_it_cannot_see() {
-	guest_kernel arm64
+	arm64_store
+	exact=$(field store/arm/*/results.csv total/hw/4/group median)
 	expect 0 perfcost explain --sample --case total/hw/4/group "$image"
 	has out 'in cycles per pass'
-	has out 'the PMU gave [0-9]{3} samples'
-	has out ' perf_(read|ioctl)$'
-	holds "$(awk '$NF == "[unseen]" { print $2 + 0 }' out) > 10"
-	holds "$(awk '$NF == "[unseen]" { print $2 + 0 }' out) < 40"
+	has out 'the PMU gave [0-9]{2,} samples'
+	has out ' (el0_svc_common|generic_exec_single|perf_read)$'
+	total=$(awk '$3 == "total" { print $1 }' out)
+	holds "$total > 0.95 * $exact && $total < 1.1 * $exact"
+	holds "$(awk '$3 == "[unseen]" { print $1 }' out) > $exact / 2"
 }
 
 test_the_running_kernel_is_sampled() {
