@@ -6,6 +6,7 @@
 #include <string.h>
 
 #define OFF "n"
+#define VALUES_SHOWN_MAX 40
 
 struct setting {
 	const char *option;
@@ -102,11 +103,21 @@ static double shared_words(const char *option, const char *function)
 	return shared ? shared / words : 0;
 }
 
+static bool is_outside_image(const char *value)
+{
+	return !strcmp(value, OFF) || !strcmp(value, "m");
+}
+
+static bool is_module_only(const struct config_change *change)
+{
+	return is_outside_image(change->old) && is_outside_image(change->new);
+}
+
 void config_diff_relate(struct config_diff *diff, const char *function, double weight)
 {
 	for (size_t i = 0; i < diff->count; i++) {
 		struct config_change *change = &diff->items[i];
-		double share = shared_words(change->option, function);
+		double share = is_module_only(change) ? 0 : shared_words(change->option, function);
 
 		/* Squared, since one common word among several is mostly chance. */
 		change->nearness += weight * share * share;
@@ -142,6 +153,8 @@ void config_change_describe(const struct config_change *change, struct strbuf *o
 		strbuf_addf(out, "+%s", change->option);
 	else if (!strcmp(change->old, "y") && !strcmp(change->new, OFF))
 		strbuf_addf(out, "-%s", change->option);
+	else if (strlen(change->old) + strlen(change->new) > VALUES_SHOWN_MAX)
+		strbuf_addf(out, "%s changed", change->option);
 	else
 		strbuf_addf(out, "%s %s -> %s", change->option, change->old, change->new);
 }

@@ -248,7 +248,7 @@ static void write_folded(const struct prose *prose)
 }
 
 /* For a screen, on which they had no rows. */
-static void write_left_out(const struct prose *prose)
+static void write_left_out(const struct prose *prose, size_t shown)
 {
 	const struct outcome *outcome = prose->outcome;
 	const struct comparison_row *largest =
@@ -258,8 +258,8 @@ static void write_left_out(const struct prose *prose)
 	size_t unexplained = count_rows(outcome, is_unexplained);
 	CLEANUP(strbuf_free) struct strbuf text = { 0 };
 
-	if (unexplained > ROWS_SHOWN)
-		strbuf_addf(&text, "%zu more are slower or faster. ", unexplained - ROWS_SHOWN);
+	if (unexplained > shown)
+		strbuf_addf(&text, "%zu more are slower or faster. ", unexplained - shown);
 	if (small) {
 		strbuf_addf(&text, "%zu case%s moved by less than the threshold, at most ", small,
 			    text_plural(small));
@@ -284,7 +284,7 @@ void changes_write(const struct prose *prose)
 	write_footnotes(prose, shown);
 	write_inconclusive(prose);
 	if (cut)
-		write_left_out(prose);
+		write_left_out(prose, shown.limit);
 	else
 		write_folded(prose);
 	groups_write_unjudged(prose);

@@ -66,9 +66,8 @@ static char *by_creep(const struct comparison_row *row)
 static void write_group(const struct prose *prose, char **reasons, size_t first)
 {
 	const struct comparison *comparison = &prose->outcome->comparison;
-	size_t limit = prose->outcome->unfolded ? SIZE_MAX :
-		       prose->brief		? NAMES_ON_A_SCREEN :
-						  NAMES_SHOWN;
+	size_t most = prose->outcome->unfolded ? SIZE_MAX : NAMES_SHOWN;
+	size_t limit = MIN(most, prose_limit(prose, NAMES_ON_A_SCREEN));
 	CLEANUP(strbuf_free) struct strbuf text = { 0 };
 	AUTO_FREE char *reason = xstrdup(reasons[first]);
 	size_t count = 0;

@@ -7,7 +7,8 @@
 #include <string.h>
 
 #define ID_DIGITS 12
-#define OPTIONS_SHOWN 6
+#define OPTIONS_SHOWN 20
+#define OPTIONS_ON_A_SCREEN 6
 
 static void describe_side(const struct prose *prose, const char *side, const struct pool *pool)
 {
@@ -32,7 +33,8 @@ static void describe_side(const struct prose *prose, const char *side, const str
 static void add_options(const struct prose *prose, struct strbuf *text)
 {
 	const struct config_diff *config = &prose->outcome->config;
-	size_t shown = MIN(config->count, prose->outcome->unfolded ? SIZE_MAX : OPTIONS_SHOWN);
+	size_t most = prose->outcome->unfolded ? SIZE_MAX : OPTIONS_SHOWN;
+	size_t shown = MIN(config->count, MIN(most, prose_limit(prose, OPTIONS_ON_A_SCREEN)));
 
 	for (size_t i = 0; i < shown; i++) {
 		strbuf_addstr(text, i ? ", " : "");

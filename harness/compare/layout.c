@@ -6,6 +6,7 @@
 #include "harness/compare/head.h"
 
 #define SCREEN_LINES 40
+#define HALVINGS_MAX 2
 
 static size_t count_lines(const char *text)
 {
@@ -16,7 +17,8 @@ static size_t count_lines(const char *text)
 	return lines;
 }
 
-void layout_write(const struct prose *prose)
+/* Whether it fits a screen. */
+static bool write_parts(const struct prose *prose)
 {
 	size_t start = prose->out->length;
 
@@ -24,8 +26,22 @@ void layout_write(const struct prose *prose)
 	functions_write(prose);
 	head_write_sides(prose);
 	changes_write(prose);
-	growth_write(prose);
+	if (!prose->halvings)
+		growth_write(prose);
+	return count_lines(prose->out->data + start) <= SCREEN_LINES;
+}
+
+void layout_write(const struct prose *prose)
+{
+	size_t start = prose->out->length;
+	struct prose shorter = *prose;
+	bool fits = write_parts(prose);
+
+	while (!fits && prose->brief && shorter.halvings++ < HALVINGS_MAX) {
+		strbuf_truncate(prose->out, start);
+		fits = write_parts(&shorter);
+	}
 	/* The top has scrolled away by now. */
-	if (count_lines(prose->out->data + start) > SCREEN_LINES)
+	if (!fits)
 		head_repeat_verdict(prose);
 }

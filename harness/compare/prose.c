@@ -5,7 +5,7 @@
 
 size_t prose_limit(const struct prose *prose, size_t brief)
 {
-	return prose->brief ? brief : SIZE_MAX;
+	return prose->brief ? MAX(brief >> prose->halvings, 1) : SIZE_MAX;
 }
 
 void prose_say(const struct prose *prose, const char *fmt, ...)

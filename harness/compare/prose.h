@@ -23,6 +23,7 @@ struct prose {
 	const struct outcome *outcome; /* the functions here do without */
 	struct strbuf *out;
 	bool brief; /* it must fit a screen, so long lists are cut */
+	unsigned int halvings; /* of those lists, if that was not enough */
 };
 
 /* How many of a list to show, where a screen has room for @brief. */

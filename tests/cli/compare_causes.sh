@@ -76,6 +76,21 @@ test_many_rows_give_way_to_their_causes() {
 	has <(grep -A 1 '^Faster:' out) 'perf_enable: -27 insns'
 }
 
+test_a_crowded_comparison_still_fits_a_screen() {
+	local n old=() new=()
+
+	for n in {1..30}; do
+		old+=("read/sw/$n/group:100" "gone$n:1" "breaks$n:1" "set/x/$n/group:1")
+		new+=("read/sw/$n/group:$((200 + n))" "fresh$n:1" "breaks$n:failed" "set/x/$n/group:1")
+	done
+	add_run a insns target=exact machine=m events.x=1 compiler=1 cmdline=1 governor=1 "${old[@]}"
+	add_run b insns target=exact machine=m events.x=2 compiler=2 cmdline=2 governor=2 "${new[@]}"
+	compare 1 a b
+	fits_a_screen
+	has out '^read/sw/30/group '
+	has out '^25 more are slower or faster'
+}
+
 test_one_new_atomic_is_slower_and_says_where() {
 	profiled a 1 500:9 500 100
 	profiled b 1 500:9 501:1 100
