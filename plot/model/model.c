@@ -34,7 +34,8 @@ static bool belongs(const struct track *track, const struct pool *pool)
 {
 	const struct dict *env = &track->kernels[0].pool->env;
 
-	return conditions_one_axis(env, &pool->env) && !strcmp(track->unit, main_unit(pool));
+	return conditions_one_axis(env, &pool->env) && !strcmp(track->unit, main_unit(pool)) &&
+	       text_equal(dict_get(env, ENV_TRACK), dict_get(&pool->env, ENV_TRACK));
 }
 
 static void place_pool(struct model *model, const struct pool *pool)

@@ -3,10 +3,11 @@
 #include "common/env.h"
 #include "common/text.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define TRACK_SLUG_MAX 32
+#define TRACK_SLUG_MAX 48
 
 static const char *track_env(const struct track *track, const char *key)
 {
@@ -37,6 +38,8 @@ static char *describe_track(const struct track *track)
 
 	if (!arch && !target && !machine)
 		return xasprintf("unknown origin, %s", track->unit);
+	if (track_env(track, ENV_TRACK))
+		strbuf_addf(&title, "%s: ", track_env(track, ENV_TRACK));
 	if (arch)
 		strbuf_addf(&title, "%s, ", arch);
 	if (unit_is_exact(track->unit)) {
@@ -78,19 +81,26 @@ static char *title_track(const struct track *tracks, size_t count, const struct 
 	return longer;
 }
 
-/* It has no dot, so that it can stand before one in a file's name. */
+/*
+ * It has no dot, so that it can stand before one in a file's name. It has all that a user chooses
+ * for a track, so that addresses stay as other tracks come and grow.
+ */
 static char *slug_track(const struct track *track)
 {
-	char *text = xasprintf("%s-%s", dict_get_or(&track->kernels[0].pool->env, ENV_ARCH, "any"),
-			       track->unit);
-	struct word slug = markup_slug(text, '-');
+	const struct dict *env = &track->kernels[0].pool->env;
+	const char *name = dict_get(env, ENV_TRACK);
+	AUTO_FREE char *text =
+		xasprintf("%s-%s%s%s%s", dict_get_or(env, ENV_ARCH, "any"), track->unit,
+			  text_after(dict_get_or(env, ENV_PMU_MODEL, ""), "amd") ? "-amd" : "",
+			  name ? "-" : "", name ?: "");
 
-	free(text);
-	for (char *c = slug.text; *c; c++) {
-		if (*c == '.' || *c == '~')
-			*c = '-';
+	for (char *c = text; *c; c++) {
+		if (isalnum((unsigned char)*c))
+			*c = (char)tolower((unsigned char)*c);
+		else if (c == text || *c != '_')
+			*c = c == text ? 'x' : '-';
 	}
-	return xstrndup(slug.text, TRACK_SLUG_MAX);
+	return xstrndup(text, TRACK_SLUG_MAX);
 }
 
 /* The length of the ending, such as "-cloud-amd64", that all the names share. */

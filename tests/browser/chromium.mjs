@@ -69,11 +69,11 @@ export class Browser {
 		await loaded;
 	}
 
-	async open(path, { width = 1280, dark = false, scripts = true } = {}) {
+	async open(path, { width = 1280, dark = false, scripts = true, query = "" } = {}) {
 		await this.send("Emulation.setDeviceMetricsOverride", { width, height: 900, deviceScaleFactor: 1, mobile: false });
 		await this.send("Emulation.setEmulatedMedia", { features: [{ name: "prefers-color-scheme", value: dark ? "dark" : "light" }] });
 		await this.send("Emulation.setScriptExecutionDisabled", { value: !scripts });
-		await this.navigating(() => this.send("Page.navigate", { url: pathToFileURL(path).href }));
+		await this.navigating(() => this.send("Page.navigate", { url: pathToFileURL(path).href + (query && `?${query}`) }));
 	}
 
 	/** Calls @body in the page. */
