@@ -199,11 +199,13 @@ struct word markup_change(double old, double new)
 	if (old == 0)
 		return (struct word){ "from 0" };
 	size_pct = fabs(100 * (new - old) / old);
+	/* The decimal of `compare`, less a needless ".0" from 10% on. */
 	snprintf(change.text, sizeof(change.text),
-		 size_pct < 0.1	 ? "%c%.1g%%" :
-		 size_pct < 9.95 ? "%c%.1f%%" :
-		 size_pct < 1e9	 ? "%c%.0f%%" :
+		 size_pct < 0.05 ? "%c%.1g%%" :
+		 size_pct < 1e9	 ? "%c%.1f%%" :
 				   "%c%.2g%%",
 		 new > old ? '+' : '-', size_pct);
+	if (size_pct >= 9.95 && text_ends_with(change.text, ".0%"))
+		memcpy(strchr(change.text, '.'), "%", sizeof("%"));
 	return change;
 }

@@ -24,7 +24,7 @@ enum {
 
 static const struct shade plain_shades[] = {
 	[PLAIN] = { "function", STYLE_HEAT_SAME + 1 },
-	[EXPENSIVE] = { "with atomics or other expensive operations", STYLE_HEAT_SAME + 3 },
+	[EXPENSIVE] = { "with atomics, MSR accesses or the like", STYLE_HEAT_SAME + 3 },
 };
 
 static const struct shade change_shades[] = {

@@ -251,6 +251,21 @@ static void add_call_curves(const struct view *view, const char *heading)
 	page_addf(view->page, "</div>\n");
 }
 
+static void add_users_cases(const struct view *view)
+{
+	const struct track *track = view->track;
+	struct figure figure = start_figure(view, GRAPH_BARS, "user", "Your programs", track->unit);
+
+	for (const struct history *history = track->histories;
+	     history < track->histories + track->history_count && figure.graph.count < BARS_MAX;
+	     history++) {
+		if (choice_is_users(history) && history_figure(history, view->kernel) &&
+		    !strcmp(history->unit, track->unit))
+			add_row(view, &figure.graph, history, history->name);
+	}
+	page_add_figure(view->page, &figure);
+}
+
 void figures_of_kernel(struct page *page, const struct track *track, size_t kernel,
 		       const char *heading)
 {
@@ -261,6 +276,7 @@ void figures_of_kernel(struct page *page, const struct track *track, size_t kern
 	struct view view = { page, track, kernel };
 
 	page_addf(page, "<div class=\"figures pairs\">\n");
+	add_users_cases(&view);
 	add_call_spreads(&view, "calls", "Counting", counting);
 	add_call_spreads(&view, "setup", "Setting up", setting_up);
 	add_stack(&view);

@@ -207,8 +207,8 @@ static void label_columns(struct layout *layout, const struct graph *graph)
 		offer_column(axis, graph, i, gap_px);
 	labels_px = layout->slanted ? ceil(SLANT * text_px(axis_widest_label(axis))) : 0;
 	if (layout->labels_above) {
-		layout->y.to_px += labels_px + LINE_PX;
-		layout->y.from_px += labels_px + LINE_PX;
+		layout->y.to_px += labels_px + 1.5 * LINE_PX;
+		layout->y.from_px += labels_px + 1.5 * LINE_PX;
 	}
 	layout->height_px = layout->y.from_px + 1.5 * LINE_PX + labels_px;
 }

@@ -9,7 +9,7 @@
 #include <string.h>
 
 #define FIELDS_MAX 8
-#define NOTE_GAP_PX 46
+#define NOTE_GAP_PX 58
 #define FRAME_NAME_MIN 7
 
 enum field {

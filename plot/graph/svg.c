@@ -4,16 +4,21 @@
 #include "plot/markup.h"
 
 #include <expat.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define DIGITS "0123456789"
+
 struct copy {
 	struct strbuf *out;
-	struct strbuf
-		groups; /* opening tags that wait for content: gnuplot leaves hundreds empty */
+	/* Opening tags that wait for content: gnuplot leaves hundreds empty. */
+	struct strbuf groups;
 	size_t depth;
 	size_t left_out_depth; /* of the element that is being left out, or 0 */
 	bool in_text;
+	struct strbuf polygon_tag; /* of the last polygon, less its points */
+	size_t polygon_end; /* where that ends in @out */
 };
 
 /* Attributes that the root gives to all, or that only gnuplot's own scripts use. */
@@ -31,6 +36,9 @@ static const struct {
 	{ "xmlns" },
 	{ "fill", "none" },
 	{ "color", "black" },
+	{ "stroke", "none" },
+	{ "stroke", "currentColor" },
+	{ "text-anchor", "start" },
 	{ "stroke-width", "1.00" },
 };
 
@@ -48,6 +56,23 @@ static bool is_needless(const char *key, const char *value)
 			return !needless[i].value || !strcmp(value, needless[i].value);
 	}
 	return false;
+}
+
+/* A tenth of a pixel is enough. */
+static void add_coordinates(struct strbuf *out, const char *text)
+{
+	while (*text) {
+		size_t length = strcspn(text, DIGITS);
+		AUTO_FREE char *words = xstrndup(text, length);
+		char *end;
+		double number = strtod(text + length, &end);
+
+		markup_addf(out, "%s", words);
+		if (end > text + length)
+			strbuf_addf(out, "%g", round(10 * number) / 10);
+		text = end;
+	}
+	strbuf_rtrim(out);
 }
 
 /* Black stands for the page's ink, which dark mode changes. */
@@ -79,7 +104,31 @@ static void add_symbol(struct strbuf *out, const char *reference)
 	unsigned long number = digits ? strtoul(digits, NULL, 10) : 0;
 	const char *path = number < ARRAY_SIZE(symbols) ? symbols[number] : NULL;
 
-	strbuf_addf(out, " stroke=\"none\" d=\"%s\"", path ? path : symbols[6]);
+	strbuf_addf(out, " d=\"%s\"", path ? path : symbols[6]);
+}
+
+/* Gives a polygon's points, which it leaves out. */
+static const char *add_attributes(struct strbuf *out, const char **attributes, bool symbol)
+{
+	const char *points = "";
+
+	for (; *attributes; attributes += 2) {
+		const char *key = attributes[0];
+
+		if (symbol && !strcmp(key, "xlink:href")) {
+			add_symbol(out, attributes[1]);
+		} else if (!strcmp(key, "points")) {
+			points = attributes[1];
+		} else if (!is_needless(key, attributes[1])) {
+			markup_addf(out, " %s=\"", symbol && !strcmp(key, "color") ? "fill" : key);
+			if (!strcmp(key, "d") || !strcmp(key, "transform"))
+				add_coordinates(out, attributes[1]);
+			else
+				add_value(out, attributes[1]);
+			strbuf_addch(out, '"');
+		}
+	}
+	return points;
 }
 
 static void add_tag(struct strbuf *out, const char *name, const char **attributes)
@@ -87,18 +136,28 @@ static void add_tag(struct strbuf *out, const char *name, const char **attribute
 	bool symbol = !strcmp(name, "use");
 
 	markup_addf(out, "<%s", symbol ? "path" : name);
-	for (; *attributes; attributes += 2) {
-		const char *key = attributes[0];
-
-		if (symbol && !strcmp(key, "xlink:href")) {
-			add_symbol(out, attributes[1]);
-		} else if (!is_needless(key, attributes[1])) {
-			markup_addf(out, " %s=\"", symbol && !strcmp(key, "color") ? "fill" : key);
-			add_value(out, attributes[1]);
-			strbuf_addch(out, '"');
-		}
-	}
+	add_attributes(out, attributes, symbol);
 	strbuf_addch(out, '>');
+}
+
+/* Polygons in a row that look alike, as the frames of a flame graph do, make one path. */
+static void add_polygon(struct copy *copy, const char **attributes)
+{
+	struct strbuf *out = copy->out;
+	struct strbuf tag = { 0 };
+	const char *points = add_attributes(&tag, attributes, false);
+
+	if (out->length == copy->polygon_end &&
+	    !strcmp(strbuf_text(&tag), strbuf_text(&copy->polygon_tag)))
+		strbuf_truncate(out, out->length - strlen("\"/>"));
+	else
+		strbuf_addf(out, "<path%s d=\"", strbuf_text(&tag));
+	strbuf_addch(out, 'M');
+	add_coordinates(out, points);
+	strbuf_addstr(out, "z\">");
+	copy->polygon_end = out->length + strlen("/");
+	strbuf_free(&copy->polygon_tag);
+	copy->polygon_tag = tag;
 }
 
 static void start_element(void *data, const char *name, const char **attributes)
@@ -114,7 +173,10 @@ static void start_element(void *data, const char *name, const char **attributes)
 	} else {
 		strbuf_addstr(copy->out, strbuf_text(&copy->groups));
 		strbuf_truncate(&copy->groups, 0);
-		add_tag(copy->out, name, attributes);
+		if (!strcmp(name, "polygon"))
+			add_polygon(copy, attributes);
+		else
+			add_tag(copy->out, name, attributes);
 		copy->in_text |= !strcmp(name, "text");
 	}
 }
@@ -155,7 +217,7 @@ static void add_characters(void *data, const char *characters, int length)
 bool svg_add_drawing(struct strbuf *out, const struct strbuf *gnuplot_svg)
 {
 	XML_Parser parser = XML_ParserCreate(NULL);
-	struct copy copy = { .out = out };
+	struct copy copy = { .out = out, .polygon_end = SIZE_MAX };
 	bool parsed;
 
 	if (!parser)
@@ -167,6 +229,7 @@ bool svg_add_drawing(struct strbuf *out, const struct strbuf *gnuplot_svg)
 		 XML_STATUS_OK;
 	XML_ParserFree(parser);
 	strbuf_free(&copy.groups);
+	strbuf_free(&copy.polygon_tag);
 	return parsed;
 }
 

@@ -1,5 +1,6 @@
 #include "plot/model/choice.h"
 
+#include <stdio.h>
 #include <string.h>
 
 unsigned int choice_oddness(const struct history *history)
@@ -48,13 +49,42 @@ static size_t offer(const struct history **chosen, size_t count, const struct hi
 	return count;
 }
 
+/* Counters are what most people use perf_event for, so they lead where the kernels had them. */
+static const struct history *with_hardware_events(const struct track *track,
+						  const struct history *history)
+{
+	const struct history *hardware;
+	AUTO_FREE char *name = NULL;
+	struct case_id id;
+
+	if (!history || strcmp(history->id.events, "sw"))
+		return history;
+	id = history->id;
+	snprintf(id.events, sizeof(id.events), "hw");
+	name = case_format(&id);
+	hardware = track_find(track, name);
+	return hardware && hardware->measured >= history->measured ? hardware : history;
+}
+
+bool choice_is_users(const struct history *history)
+{
+	return !strcmp(history->id.bench, "user");
+}
+
 size_t choice_headlines(const struct track *track, const struct history *chosen[HEADLINES_MAX])
 {
 	static const char *const benches[] = { "enable", "disable", "read", "total" };
 	size_t count = 0;
 
+	for (size_t i = 0; i < track->history_count; i++) {
+		if (choice_is_users(&track->histories[i]) && track->histories[i].measured)
+			count = offer(chosen, count, &track->histories[i]);
+	}
 	for (size_t i = 0; i < ARRAY_SIZE(benches); i++)
-		count = offer(chosen, count, choice_plainest(track, benches[i], ANY_KERNEL));
+		count = offer(
+			chosen, count,
+			with_hardware_events(track,
+					     choice_plainest(track, benches[i], ANY_KERNEL)));
 	for (size_t i = 0; i < track->history_count && count < HEADLINES_MAX; i++)
 		count = offer(chosen, count,
 			      choice_plainest(track, track->histories[i].id.bench, ANY_KERNEL));

@@ -11,7 +11,9 @@
 unsigned int choice_oddness(const struct history *history);
 /* The plainest case of @bench with a figure in @kernel, or in most kernels. May be NULL. */
 const struct history *choice_plainest(const struct track *track, const char *bench, size_t kernel);
-/* enable, disable, read and total, and other cases where those are missing. Returns how many. */
+/* Whether a program of the user's measures it. */
+bool choice_is_users(const struct history *history);
+/* The user's own cases, then enable, disable, read and total, then others. Returns how many. */
 size_t choice_headlines(const struct track *track, const struct history *chosen[HEADLINES_MAX]);
 
 #endif

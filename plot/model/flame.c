@@ -6,6 +6,7 @@
 #define DEPTH_MAX 48
 /* Shares of the whole width, and of the whole change. */
 #define WIDTH_MIN 0.006
+#define EXPENSIVE_WIDTH_MIN 0.001
 #define CHANGE_MIN 0.1
 
 /* One call path in both trees. A side that lacks it is NULL. */
@@ -14,6 +15,7 @@ struct path {
 	size_t depth;
 	size_t parent; /* an index */
 	double width;
+	bool expensive; /* it or a callee has operations, or a change in them */
 	double next_start; /* of its next callee, once it is placed; NAN if it is left out */
 };
 
@@ -83,6 +85,12 @@ static double total_change(const struct paths *paths, const struct path *path)
 	return paths->profiles[0] ? total_cost(path->nodes[1]) - total_cost(path->nodes[0]) : 0;
 }
 
+static double operation_change(const struct path *path, enum operation operation)
+{
+	return (path->nodes[1] ? path->nodes[1]->own.operations[operation] : 0) -
+	       (path->nodes[0] ? path->nodes[0]->own.operations[operation] : 0);
+}
+
 static void measure(struct paths *paths)
 {
 	for (size_t i = paths->count; i--;) {
@@ -92,8 +100,12 @@ static void measure(struct paths *paths)
 			path->width = fmax(total_cost(path->nodes[0]), total_cost(path->nodes[1]));
 		else
 			path->width += fmax(own_cost(path->nodes[0]), own_cost(path->nodes[1]));
-		if (i)
-			paths->items[path->parent].width += path->width;
+		for (enum operation operation = 0; operation < OPERATION_KINDS; operation++)
+			path->expensive |= operation_change(path, operation) != 0;
+		if (!i)
+			break;
+		paths->items[path->parent].width += path->width;
+		paths->items[path->parent].expensive |= path->expensive;
 	}
 }
 
@@ -112,16 +124,17 @@ static void add_frame(struct flame *flame, const struct path *path, double start
 		.new = own_cost(new),
 		.total = total_cost(new),
 	};
-	for (size_t i = 0; i < OPERATION_KINDS; i++)
-		frame->operations[i] =
-			(new ? new->own.operations[i] : 0) - (old ? old->own.operations[i] : 0);
+	for (enum operation operation = 0; operation < OPERATION_KINDS; operation++)
+		frame->operations[operation] = operation_change(path, operation);
 }
 
 static bool is_worth_drawing(const struct paths *paths, const struct path *path)
 {
 	double whole_change = fabs(total_change(paths, paths->items));
 
-	return path->width >= WIDTH_MIN * paths->items[0].width ||
+	double least = path->expensive ? EXPENSIVE_WIDTH_MIN : WIDTH_MIN;
+
+	return path->width >= least * paths->items[0].width ||
 	       (whole_change > 0 && fabs(total_change(paths, path)) >= CHANGE_MIN * whole_change);
 }
 

@@ -22,7 +22,7 @@ struct flame {
 	size_t count;
 };
 
-/* @old may be NULL. Frames that are too narrow to see are left out, unless they changed much. */
+/* @old may be NULL. Narrow frames are left out, unless they are expensive or changed much. */
 struct flame flame_build(const struct profile *old, const struct profile *new);
 void flame_free(struct flame *flame);
 

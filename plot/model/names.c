@@ -33,7 +33,7 @@ static char *describe_track(const struct track *track)
 	const char *machine = track_env(track, ENV_MACHINE);
 	const char *target = track_env(track, ENV_TARGET);
 	const char *arch = track_env(track, ENV_ARCH);
-	const char *pmu = track_env(track, ENV_PMU_MODEL);
+	const char *pmu = track_env(track, ENV_PMU_MODEL) ?: "";
 	struct strbuf title = { 0 };
 
 	if (!arch && !target && !machine)
@@ -44,8 +44,9 @@ static char *describe_track(const struct track *track)
 		strbuf_addf(&title, "%s, ", arch);
 	if (unit_is_exact(track->unit)) {
 		strbuf_addstr(&title, "exact");
-		if (pmu && strcmp(pmu, "none"))
-			strbuf_addf(&title, ", %.*s PMU model", (int)strcspn(pmu, " "), pmu);
+		if (text_after(pmu, "intel") || text_after(pmu, "amd"))
+			strbuf_addf(&title, ", %s PMU model",
+				    text_after(pmu, "amd") ? "AMD" : "Intel");
 		return strbuf_detach(&title);
 	}
 	if (target)

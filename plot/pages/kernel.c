@@ -12,6 +12,9 @@
 #include <math.h>
 #include <string.h>
 
+/* A run's results are as large as its page, so only the newest kernels' stay uncompressed. */
+#define PLAIN_CSV_KERNELS 4
+
 static void add_neighbours(struct page *page, const struct track *track, size_t kernel)
 {
 	const struct dict *env = &track->kernels[kernel].pool->env;
@@ -91,7 +94,8 @@ static void add_files(struct page *page, const struct track *track, size_t kerne
 		char *stem = xasprintf("%s.%s@%zu", track->slug.text,
 				       track->kernels[kernel].slug.text, i + 1);
 
-		add_run_files(page, stem, runs->items[i], !track_is_recent(track, kernel));
+		add_run_files(page, stem, runs->items[i], 
+			      kernel + PLAIN_CSV_KERNELS < track->kernel_count);
 		free(stem);
 	}
 	page_addf(page, "</ul>\n");

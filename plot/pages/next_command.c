@@ -2,6 +2,7 @@
 
 #include "common/env.h"
 #include "common/text.h"
+#include "plot/model/choice.h"
 
 #include <string.h>
 
@@ -12,6 +13,7 @@ struct request {
 	const struct pool *old;
 	const struct pool *new;
 	bool profiled; /* the store has both sides of it */
+	bool of_program;
 	struct strbuf command;
 };
 
@@ -36,7 +38,7 @@ static bool differs(const struct request *request, const char *key)
 	return old && new &&strcmp(old, new);
 }
 
-static void add_kernel_arguments(struct request *request)
+static void add_run_options(struct request *request)
 {
 	const char *append = dict_get_or(&request->new->env, ENV_APPEND, "");
 	const char *pmu = dict_get_or(&request->new->env, ENV_PMU_MODEL, "");
@@ -45,6 +47,9 @@ static void add_kernel_arguments(struct request *request)
 		add_option(request, "--append", append);
 	if (text_after(pmu, "amd"))
 		add_option(request, "--pmu", "amd");
+	/* The store has a program's name and hash, and not its path. */
+	if (request->of_program)
+		add_option(request, "--program", "PROGRAM");
 }
 
 static const char *format_compare(struct request *request)
@@ -53,6 +58,8 @@ static const char *format_compare(struct request *request)
 	add_option(request, "--results", request->results_dir);
 	add_word(request, request->old->label);
 	add_word(request, request->new->label);
+	if (request->of_program && differs(request, ENV_PROGRAMS))
+		return "Both are one kernel, and the program or its libraries changed:";
 	return "Both are one build, so the cause is how it was started or run:";
 }
 
@@ -68,7 +75,7 @@ static void format_bisect(struct request *request, const char *git, const char *
 		add_option(request, "--arch", "arm64");
 	if (text_equal(dict_get(&request->new->env, ENV_TARGET), "kvm"))
 		add_option(request, "--target", "kvm");
-	add_kernel_arguments(request);
+	add_run_options(request);
 }
 
 static const char *format_explain(struct request *request)
@@ -77,7 +84,7 @@ static const char *format_explain(struct request *request)
 	add_option(request, "--case", request->case_name);
 	add_word(request, dict_get(&request->old->env, ENV_SOURCE));
 	add_word(request, dict_get(&request->new->env, ENV_SOURCE));
-	add_kernel_arguments(request);
+	add_run_options(request);
 	add_option(request, "--results", request->results_dir);
 	return "To find the function:";
 }
@@ -134,6 +141,7 @@ void next_command_add(struct page *page, const struct track *track, const struct
 		.old = track->kernels[item->step.before].pool,
 		.new = track->kernels[item->step.after].pool,
 		.profiled = item->profiled,
+		.of_program = choice_is_users(item->history),
 	};
 	const char *purpose = format_command(&request, item->history->unit);
 

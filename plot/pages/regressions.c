@@ -96,6 +96,23 @@ static void add_cases(struct page *page, const struct track *track,
 	}
 }
 
+/* The causes that move most cases need not be behind the largest step. */
+static void add_largest(struct page *page, const struct track *track,
+			const struct transition *transition)
+{
+	const struct case_step *largest = transition->steps[0];
+
+	for (size_t i = 0; i < MIN(transition->rises.count, CAUSES_MAX); i++) {
+		if (transition_worst(transition, &transition->rises.items[i]) == largest)
+			return;
+	}
+	page_addf(page, "<li><small>worst of all: ");
+	page_add_described_case(page, track, largest->history);
+	page_addf(page, " ");
+	step_list_add_size(page, largest);
+	page_addf(page, "</small>\n");
+}
+
 static void add_card(struct page *page, const struct track *track,
 		     const struct transition *transition)
 {
@@ -111,12 +128,12 @@ static void add_card(struct page *page, const struct track *track,
 		  track->kernels[transition->before].short_name);
 	step_list_add_counts(page, transition);
 	page_addf(page, "</p>\n<ul class=\"causes\">\n");
-	if (transition->rises.count && transition->steps[0]->step.kind == STEP_BROKEN)
-		add_case(page, track, transition->steps[0]);
-	if (transition->rises.count)
+	if (transition->rises.count) {
 		cause_list_add(page, track, transition, &transition->rises, CAUSES_MAX);
-	else
+		add_largest(page, track, transition);
+	} else {
 		add_cases(page, track, transition);
+	}
 	page_addf(page, "</ul></article>\n");
 }
 
@@ -175,16 +192,35 @@ static void add_creep(struct page *page, const struct regressions *list)
 	page_addf(page, "</ul>\n");
 }
 
+/* It must not pass for an acquittal of what was not decided. */
 static void add_all_clear(struct page *page)
 {
+	size_t compared = 0;
+	size_t undecided = 0;
 	bool timed = false;
 
 	for (size_t i = 0; i < page->model->track_count; i++) {
 		const struct track *track = &page->model->tracks[i];
 
 		timed |= track->kernel_count > 1 && !unit_is_exact(track->unit);
+		for (size_t j = 0; j < track->history_count; j++) {
+			const struct comparison_row *row = &track->histories[j].overall;
+
+			compared += row->name && row->kind == ROW_COMPARED;
+			undecided += row->name && row->change.verdict == VERDICT_INCONCLUSIVE;
+		}
 	}
-	page_addf(page, "<p class=\"clear\">No regression was found.%s</p>\n",
+	if (!compared) {
+		page_addf(page, "<p class=\"warning\">No case has two figures to compare.</p>\n");
+		return;
+	}
+	page_addf(page, "<p class=\"%s\">No regression was found",
+		  undecided == compared ? "warning" : "clear");
+	if (undecided)
+		page_addf(page,
+			  ", but from the oldest kernel to the newest, %zu of %zu cases are undecided",
+			  undecided, compared);
+	page_addf(page, ".%s</p>\n",
 		  timed ? " In timed figures, a small one shows only with three or more runs of "
 			  "each kernel." :
 			  "");
