@@ -3,7 +3,7 @@
 
 const ORDER = ["slower", "faster", "inconclusive", "same", "incomparable"];
 const sides = ["old", "new"].map((id) => document.getElementById(id));
-const sheets = new Map(); // by track; null while one is loading
+const sheets = new Map(); // by name; null while one is loading
 
 /** An element with these properties and children. */
 function element(name, properties, ...children) {
@@ -13,16 +13,16 @@ function element(name, properties, ...children) {
 	return made;
 }
 
-/** Called by each track's file. plot/pages/compare.c writes it. */
+/** Called by each sheet's file. plot/pages/compare.c writes it. */
 function receiveVerdicts(sheet, cases) {
-	sheets.set(sheet.track, { ...sheet, cases });
+	sheets.set(sheet.name, { ...sheet, cases });
 	show();
 }
 
-function load(track) {
-	sheets.set(track, null);
+function load(name) {
+	sheets.set(name, null);
 	document.head.append(element("script", {
-		src: `data/${track}.verdicts.js`,
+		src: `data/${name}.verdicts.js`,
 		onerror: () => say("The verdicts could not be loaded. This gives them:"),
 	}));
 }
@@ -43,6 +43,7 @@ function rowsFor(sheet, pair) {
 			verdict: sheet.verdicts[verdict],
 			note: sheet.notes[note] ?? "",
 			levels: [old || item.levels[from], now || item.levels[to]],
+			cycles: item.cycles[from] && item.cycles[to] ? [item.cycles[from], item.cycles[to]] : null,
 		}] : [];
 	});
 }
@@ -54,18 +55,19 @@ function size(row) {
 	return Number.isNaN(number) ? Number.MAX_VALUE : Math.abs(number);
 }
 
-function drawRow(sheet, { item, change, verdict, note, levels }) {
-	const link = element("a", { href: `cases/${item.slug}.html#${sheet.track}`, title: item.about }, item.name);
+function drawRow(track, { item, change, verdict, note, levels, cycles }) {
+	const link = element("a", { href: `cases/${item.slug}.html#${track}`, title: item.about }, item.name);
+	const notes = [cycles && `${cycles.join(" → ")} cycles (est.)`, note];
 
 	return element("tr", {}, element("th", {}, link),
 		...levels.map((level) => element("td", {}, level, " ", element("small", {}, level && item.unit))),
 		element("td", {}, element("span", { className: verdict }, change)),
-		element("td", { className: "text" }, note));
+		element("td", { className: "text" }, notes.filter(Boolean).join("; ")));
 }
 
-function drawGroup(sheet, verdict, rows, open) {
+function drawGroup(track, verdict, rows, open) {
 	const headings = ["Case", "Old", "New", "Change", ""].map((text) => element("th", {}, text));
-	const body = rows.sort((a, b) => size(b) - size(a)).map((row) => drawRow(sheet, row));
+	const body = rows.sort((a, b) => size(b) - size(a)).map((row) => drawRow(track, row));
 
 	return element("details", { className: "group", id: verdict, open },
 		element("summary", {}, `${rows.length} ${verdict}`),
@@ -73,16 +75,16 @@ function drawGroup(sheet, verdict, rows, open) {
 			element("thead", {}, element("tr", {}, ...headings)), element("tbody", {}, ...body))));
 }
 
-function drawComparison(sheet, pair) {
+function drawComparison(sheet, pair, track, ...more) {
 	const rows = rowsFor(sheet, pair);
 	const groups = ORDER.map((verdict) => [verdict, rows.filter((row) => row.verdict === verdict)])
 		.filter(([, members]) => members.length);
 
 	say(...groups.flatMap(([verdict, members], i) =>
 		[i ? ", " : "", element("span", { className: verdict }, `${members.length} ${verdict}`)]),
-	groups.length ? "." : "Neither kernel has a figure.");
+	groups.length ? "." : "Neither kernel has a figure.", ...more);
 	document.getElementById("rows").append(
-		...groups.map(([verdict, members], i) => drawGroup(sheet, verdict, members, i === 0)),
+		...groups.map(([verdict, members], i) => drawGroup(track, verdict, members, i === 0)),
 		element("p", { className: "aside" }, sheet.about ? `${sheet.unit}: ${sheet.about}` : ""));
 	if (document.getElementById("filter").value)
 		document.getElementById("filter").dispatchEvent(new Event("input"));
@@ -90,29 +92,31 @@ function drawComparison(sheet, pair) {
 
 function show() {
 	const options = sides.map((side) => side.selectedOptions[0]);
-	const [track, other] = options.map((option) => option?.parentElement.dataset.track);
+	const [name, other] = options.map((option) => option?.parentElement.dataset.sheet);
 
 	document.getElementById("rows").replaceChildren();
 	document.getElementById("words").textContent = options.map((option) => option?.dataset.word ?? "KERNEL").join(" ");
-	if (!track || !other)
+	if (!name || !other)
 		return say("The address names a kernel that these pages do not have. Choose one above.");
-	if (track !== other)
+	if (name !== other)
 		return say("These two were not measured in the same way. The command says what differs:");
-	if (!sheets.has(track))
-		load(track);
-	const sheet = sheets.get(track);
+	if (!sheets.has(name))
+		load(name);
+	const sheet = sheets.get(name);
 
 	if (!sheet)
 		return say("Loading…");
-	const indices = options.map((option) => [...option.parentElement.children].indexOf(option));
-	const pair = indices.map((index) => sheet.kernels.indexOf(index));
+	const pair = options.map((option, i) =>
+		sheet.kernels.indexOf([...sides[i].querySelectorAll(`[data-sheet="${name}"] option`)].indexOf(option)));
+	const { track } = options[1].parentElement.dataset;
+	const changes = options[1].previousElementSibling?.value === options[0].value ?
+		[" ", element("a", { href: `kernels/${track}.${options[1].dataset.slug}.html#changes` }, "The new kernel's page"),
+			" has its changes and their causes."] : [];
 
 	if (!pair.includes(-1))
-		return drawComparison(sheet, pair);
-	say("There are too many kernels for these pages to hold every pair's verdicts. ",
-		...indices[0] + 1 === indices[1] ?
-			["These are on ", element("a", { href: `kernels/${track}.${options[1].dataset.slug}.html#changes` }, "the new kernel's page"), ". "] : [],
-		"The command gives them for any two:");
+		return drawComparison(sheet, pair, track, ...changes);
+	say("There are too many kernels for these pages to hold every pair's verdicts.", ...changes,
+		" The command gives them for any two:");
 }
 
 function setUp() {

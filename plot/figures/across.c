@@ -40,6 +40,8 @@ static char *describe_point(const struct point *point, const struct series *seri
 	struct strbuf hover = { 0 };
 
 	strbuf_addstr(&hover, value);
+	if (!isnan(series_cycles(series)))
+		strbuf_addf(&hover, ", about %s cycles", markup_number(series_cycles(series)).text);
 	if (point->low < point->high)
 		strbuf_addf(&hover, "\n%zu runs, from %s to %s", runs,
 			    markup_number(point->low).text, markup_number(point->high).text);

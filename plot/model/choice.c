@@ -1,5 +1,7 @@
 #include "plot/model/choice.h"
 
+#include "common/program.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -68,7 +70,7 @@ static const struct history *with_hardware_events(const struct track *track,
 
 bool choice_is_users(const struct history *history)
 {
-	return !strcmp(history->id.bench, "user");
+	return !strcmp(history->id.bench, PROGRAM_BENCH);
 }
 
 size_t choice_headlines(const struct track *track, const struct history *chosen[HEADLINES_MAX])

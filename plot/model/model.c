@@ -30,12 +30,26 @@ static const char *main_unit(const struct pool *pool)
 	return pool->count && pool->series[0].unit ? pool->series[0].unit : "";
 }
 
+static bool shares_axis(const struct track *track, const struct pool *pool)
+{
+	return conditions_one_axis(&track->kernels[0].pool->env, &pool->env) &&
+	       !strcmp(track->unit, main_unit(pool));
+}
+
 static bool belongs(const struct track *track, const struct pool *pool)
 {
-	const struct dict *env = &track->kernels[0].pool->env;
+	return shares_axis(track, pool) &&
+	       text_equal(dict_get(&track->kernels[0].pool->env, ENV_TRACK),
+			  dict_get(&pool->env, ENV_TRACK));
+}
 
-	return conditions_one_axis(env, &pool->env) && !strcmp(track->unit, main_unit(pool)) &&
-	       text_equal(dict_get(env, ENV_TRACK), dict_get(&pool->env, ENV_TRACK));
+static const struct track *find_peer(const struct model *model, const struct track *track)
+{
+	for (const struct track *other = model->tracks; other < track; other++) {
+		if (shares_axis(other, track->kernels[0].pool))
+			return other->peer;
+	}
+	return track;
 }
 
 static void place_pool(struct model *model, const struct pool *pool)
@@ -112,6 +126,7 @@ int model_load(struct model *model, const char *results_dir, size_t last, struct
 	for (size_t i = 0; i < model->track_count; i++) {
 		if (interrupt_check(err))
 			return -1;
+		model->tracks[i].peer = find_peer(model, &model->tracks[i]);
 		track_build_histories(&model->tracks[i]);
 		families_build(&model->tracks[i]);
 		transitions_build(&model->tracks[i]);

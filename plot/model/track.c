@@ -118,7 +118,7 @@ static void drop_skipped(struct track *track)
 	track->history_count = kept;
 }
 
-static void gather(struct track *track)
+void track_gather(struct track *track)
 {
 	struct history *history = NULL;
 	struct cell *cells = NULL;
@@ -230,7 +230,7 @@ void track_build_histories(struct track *track)
 {
 	AUTO_FREE struct family_noise *noises = xcalloc(track->kernel_count, sizeof(*noises));
 
-	gather(track);
+	track_gather(track);
 	for (size_t i = 1; i < track->kernel_count && !unit_is_exact(track->unit); i++)
 		noises[i] = comparison_noise(track->kernels[i - 1].pool, track->kernels[i].pool);
 	for (size_t i = 0; i < track->history_count; i++) {
@@ -243,6 +243,20 @@ void track_build_histories(struct track *track)
 		if (history->baseline != history->latest && !history->overall.name)
 			judge_overall(track, history->baseline, history->latest);
 	}
+}
+
+void track_join(struct track *joined, const struct track *track)
+{
+	size_t offset = joined->kernel_count;
+
+	for (size_t i = 0; i < track->kernel_count; i++)
+		ARRAY_PUSH(joined->kernels, joined->kernel_count)->pool = track->kernels[i].pool;
+	for (size_t i = 0; i < track->transition_count; i++)
+		*ARRAY_PUSH(joined->transitions, joined->transition_count) = (struct transition){
+			.before = offset + track->transitions[i].before,
+			.after = offset + track->transitions[i].after,
+		};
+	joined->unit = track->unit;
 }
 
 const struct history *track_find(const struct track *track, const char *name)

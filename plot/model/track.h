@@ -81,6 +81,7 @@ struct track {
 	char *title;
 	struct word slug;
 	const char *unit; /* of most of its cases */
+	const struct track *peer; /* the first that was measured in the same way; may be itself */
 	struct track_kernel *kernels; /* oldest first */
 	size_t kernel_count;
 	struct history *histories; /* in case_compare() order */
@@ -107,6 +108,10 @@ struct comparison track_compare(const struct track *track, size_t old, size_t ne
 
 /* Fills in the histories and their steps, once the kernels are there. */
 void track_build_histories(struct track *track);
+/* The first part of that: the histories with their cells, and no levels or steps. */
+void track_gather(struct track *track);
+/* Adds the pools of @track to @joined, which starts zeroed, and where its transitions lie. */
+void track_join(struct track *joined, const struct track *track);
 /* NULL when each kernel lacks the case or skipped it. */
 const struct history *track_find(const struct track *track, const char *name);
 void track_free(struct track *track);

@@ -13,7 +13,7 @@
 /* A script and not JSON, which a page from file:// may not fetch. */
 #define VERDICTS_PATH "data/%s.verdicts.js"
 
-/* A track's verdicts, while they are written. */
+/* The verdicts of a track and its peers, joined as one, while they are written. */
 struct sheet {
 	const struct track *track;
 	struct verdicts verdicts;
@@ -28,6 +28,16 @@ static struct word class_level(const struct sheet *sheet, size_t history, size_t
 	const struct series *series = sheet->track->histories[history].cells[kernel];
 
 	return series_measured(series) ? markup_number(series_level(series)) : (struct word){ "" };
+}
+
+static struct word class_cycles(const struct sheet *sheet, size_t history, size_t class)
+{
+	size_t kernel = sheet->verdicts.tables[history].examples[class];
+	const struct series *series = sheet->track->histories[history].cells[kernel];
+
+	return series_measured(series) && !isnan(series_cycles(series)) ?
+		       markup_number(series_cycles(series)) :
+		       (struct word){ "" };
 }
 
 static void add_note(struct sheet *sheet, struct strbuf *cells, const struct comparison_row *row)
@@ -81,6 +91,7 @@ static json_t *describe_case(struct sheet *sheet, size_t index)
 	json_t *object = json_object();
 	json_t *classes = json_array();
 	json_t *levels = json_array();
+	json_t *cycles = json_array();
 
 	for (size_t i = 0; i < sheet->track->kernel_count; i++) {
 		if (sheet->verdicts.judged[i])
@@ -88,12 +99,15 @@ static json_t *describe_case(struct sheet *sheet, size_t index)
 	}
 	for (size_t i = 0; i < table->count; i++)
 		json_array_append_new(levels, json_text(class_level(sheet, index, i).text));
+	for (size_t i = 0; i < table->count && !unit_is_exact(sheet->track->unit); i++)
+		json_array_append_new(cycles, json_text(class_cycles(sheet, index, i).text));
 	json_put(object, "name", json_text(history->name));
 	json_put(object, "slug", json_text(history->slug.text));
 	json_put(object, "unit", json_text(history->unit));
 	json_put(object, "about", json_text(about));
 	json_put(object, "classes", classes);
 	json_put(object, "levels", levels);
+	json_put(object, "cycles", cycles);
 	json_put(object, "cells", json_text(strbuf_text(&sheet->cells[index])));
 	return object;
 }
@@ -122,7 +136,7 @@ static json_t *describe_sheet(const struct sheet *sheet)
 	}
 	for (size_t i = 0; i < sheet->notes.count; i++)
 		json_array_append_new(notes, json_text(sheet->notes.items[i]));
-	json_put(object, "track", json_text(sheet->track->slug.text));
+	json_put(object, "name", json_text(sheet->track->slug.text));
 	json_put(object, "unit", json_text(sheet->track->unit));
 	json_put(object, "about", json_text(glossary_unit(sheet->track->unit)));
 	json_put(object, "verdicts", verdicts);
@@ -166,6 +180,18 @@ static char *quote(const char *word)
 	return strbuf_detach(&quoted);
 }
 
+static void write_peers(struct writer *writer, const struct model *model, const struct track *first)
+{
+	CLEANUP(track_free) struct track joined = { .slug = first->slug };
+
+	for (size_t i = 0; i < model->track_count; i++) {
+		if (model->tracks[i].peer == first)
+			track_join(&joined, &model->tracks[i]);
+	}
+	track_gather(&joined);
+	write_verdicts(writer, &joined);
+}
+
 /* The script copies the list for the new kernel. */
 static void add_kernel_list(struct page *page)
 {
@@ -173,8 +199,8 @@ static void add_kernel_list(struct page *page)
 	for (size_t i = 0; i < page->model->track_count; i++) {
 		const struct track *track = &page->model->tracks[i];
 
-		page_addf(page, "<optgroup label=\"%s\" data-track=\"%s\">\n", track->title,
-			  track->slug.text);
+		page_addf(page, "<optgroup label=\"%s\" data-track=\"%s\" data-sheet=\"%s\">\n", track->title,
+			  track->slug.text, track->peer->slug.text);
 		for (size_t j = 0; j < track->kernel_count; j++) {
 			const struct track_kernel *kernel = &track->kernels[j];
 			AUTO_FREE char *label = markup_plain(kernel->pool->label);
@@ -197,8 +223,10 @@ void write_compare_page(struct page *page)
 	AUTO_FREE char *old = quote(longest->kernels[0].pool->label);
 	AUTO_FREE char *new = quote(longest->kernels[longest->kernel_count - 1].pool->label);
 
-	for (size_t i = 0; i < model->track_count; i++)
-		write_verdicts(page->writer, &model->tracks[i]);
+	for (size_t i = 0; i < model->track_count; i++) {
+		if (model->tracks[i].peer == &model->tracks[i])
+			write_peers(page->writer, model, &model->tracks[i]);
+	}
 	writer_add_file(page->writer, COMPARE_SCRIPT_PATH, asset_compare_js);
 	page_open(page, "Compare two kernels");
 	add_kernel_list(page);

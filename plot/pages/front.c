@@ -166,6 +166,7 @@ static void add_track(struct page *page, const struct track *track)
 {
 	page_open_track(page, track);
 	add_origin(page, track);
+	table_of_times(page, track, track->kernel_count - 1);
 	if (track->kernel_count > 1)
 		add_history(page, track);
 	else

@@ -156,6 +156,7 @@ static void add_costs(struct page *page, const struct track *track, size_t kerne
 		first--;
 	page_addf(page, "<h2 id=\"costs\">Costs</h2>\n");
 	page_add_unit(page, track->unit);
+	table_of_times(page, track, kernel);
 	if (first != kernel) {
 		page_addf(page, "<p>Every level equals that in ");
 		page_add_kernel_link(page, track, first);

@@ -1,6 +1,4 @@
 /* The page that sets the ways to read a counter or a clock side by side. */
-#include "common/env.h"
-#include "common/text.h"
 #include "plot/figures/within.h"
 #include "plot/glossary.h"
 #include "plot/model/ways.h"
@@ -48,29 +46,6 @@ static struct reading read_fullest(struct page *page, const struct track *track)
 	return best;
 }
 
-static double cycles_of(const struct way *way)
-{
-	struct scale scale = level_scale(&way->series, 1);
-
-	return strcmp(way->series->unit, "cycles") ? level_cycles(way->level, &scale) : way->level;
-}
-
-static double ns_of(const struct reading *reading, const struct way *way)
-{
-	const struct dict *env = &reading->track->kernels[reading->kernel].pool->env;
-	const char *unit = way->series->unit;
-	double hz;
-
-	if (!strcmp(unit, "ns"))
-		return way->level;
-	if (!text_to_double(
-		    dict_get_or(env, strcmp(unit, "cycles") ? ENV_TICK_HZ : ENV_CORE_HZ, ""),
-		    &hz) ||
-	    hz <= 0)
-		return NAN;
-	return way->level * 1e9 / hz;
-}
-
 /* The cheapest plain case of @bench, after @lead. */
 static void add_cheapest(const struct reading *reading, const char *bench, const char *lead)
 {
@@ -102,11 +77,6 @@ static void add_answer(const struct reading *reading)
 	page_addf(reading->page, "</p>\n");
 }
 
-static void add_known(struct page *page, double value)
-{
-	page_addf(page, "<td>%s", isnan(value) ? "–" : markup_number(value).text);
-}
-
 static void add_row(const struct reading *reading, const struct way *way)
 {
 	AUTO_FREE char *about = glossary_case(&way->id);
@@ -117,10 +87,10 @@ static void add_row(const struct reading *reading, const struct way *way)
 	page_add_case_link(page, reading->track, way->history);
 	page_addf(page, "%s%s", way->kind == WAY_FLOOR ? " (floor)" : "",
 		  way->series->status == STATUS_UNSTABLE ? " (unstable)" : "");
-	add_known(page, way->level);
+	table_add_number(page, way->level);
 	if (!unit_is_exact(reading->track->unit)) {
-		add_known(page, cycles_of(way));
-		add_known(page, ns_of(reading, way));
+		table_add_number(page, strcmp(way->series->unit, "cycles") ? series_cycles(way->series) : way->level);
+		table_add_number(page, series_ns(reading->track->kernels[reading->kernel].pool, way->series));
 	}
 	page_addf(page, "<td class=text>%s%s%s%s\n", about, *operations ? " It makes " : "",
 		  operations, *operations ? "." : "");
@@ -171,7 +141,7 @@ void write_reading_page(struct page *page)
 
 		page_open_track(page, reading.track);
 		add_answer(&reading);
-		page_addf(page, "<div class=\"figures\">\n");
+		page_addf(page, "<div class=\"figures pairs\">\n");
 		figure_ways_to_read(page, reading.track, reading.kernel);
 		page_addf(page, "</div>\n");
 		if (reading.measured)

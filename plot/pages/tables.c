@@ -1,6 +1,8 @@
 #include "plot/pages/tables.h"
 
 #include "common/text.h"
+#include "harness/analysis/floor.h"
+#include "plot/model/choice.h"
 
 #include <math.h>
 #include <string.h>
@@ -125,6 +127,42 @@ void table_of_bench(struct page *page, const char *bench)
 	page_addf(page, "</table></div>\n");
 }
 
+void table_add_number(struct page *page, double value)
+{
+	page_addf(page, "<td>%s", isfinite(value) ? markup_number(value).text : "–");
+}
+
+void table_of_times(struct page *page, const struct track *track, size_t kernel)
+{
+	const struct history *cases[HEADLINES_MAX + 1];
+	size_t count = choice_headlines(track, cases);
+	size_t shown = 0;
+
+	cases[count] = track_find(track, FLOOR_CASE);
+	for (size_t i = 0; i <= count; i++) {
+		const struct series *series = cases[i] ? history_figure(cases[i], kernel) : NULL;
+		bool floor = cases[i] == cases[count];
+
+		if (!series || isnan(series_cycles(series)) || (floor && i < count))
+			continue;
+		if (!shown++)
+			page_addf(page,
+				  "<table class=\"times stacks\"><thead><tr><th>Undisturbed, in %s"
+				  "<th>cycles (est.)<th>ns<th>%s<tbody>\n",
+				  track->kernels[kernel].short_name, track->unit);
+		page_addf(page, "<tr><th>");
+		page_add_described_case(page, track, cases[i]);
+		page_addf(page, "%s%s", floor ? " (floor)" : "",
+			  series->status == STATUS_UNSTABLE ? " (unstable)" : "");
+		table_add_number(page, series_cycles(series));
+		table_add_number(page, series_ns(track->kernels[kernel].pool, series));
+		table_add_number(page, series_level(series));
+		page_addf(page, "\n");
+	}
+	if (shown)
+		page_addf(page, "</table>\n");
+}
+
 const char *table_reason(const struct series *series)
 {
 	return series->note && *series->note ? series->note : "no reason was recorded";
@@ -176,10 +214,6 @@ void table_open_figures(struct page *page, const struct track *track, const char
 				"<th>Runs<th class=\"text\">Note<tbody>\n");
 }
 
-static void add_known(struct page *page, double value)
-{
-	page_addf(page, "<td>%s", isfinite(value) ? markup_number(value).text : "");
-}
 
 static void add_exact_notes(struct page *page, const struct series *series)
 {
@@ -196,13 +230,12 @@ static void add_exact_notes(struct page *page, const struct series *series)
 
 static void add_timed_figures(struct page *page, const struct series *series)
 {
-	struct scale scale = level_scale(&series, 1);
 	const struct figures *f = &series->figures;
 	const double spread[] = { f->median, f->min, f->p25, f->p75, f->p99 };
 
-	add_known(page, level_cycles(level_of(series, &scale), &scale));
+	table_add_number(page, series_cycles(series));
 	for (size_t i = 0; i < ARRAY_SIZE(spread); i++)
-		add_known(page, spread[i]);
+		table_add_number(page, spread[i]);
 	page_addf(page, "<td>%zu<td class=text>", series->count);
 }
 

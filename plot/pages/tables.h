@@ -9,11 +9,15 @@ void table_add_filter(struct page *page);
 /* The cases of @bench, with a column for each track: the newest figure, and its overall change. */
 void table_of_bench(struct page *page, const char *bench);
 
+/* The headline cases and the floor of a timed kernel, in cycles and nanoseconds, if it has those. */
+void table_of_times(struct page *page, const struct track *track, size_t kernel);
 /* Opens a table with a first column called @first, for rows that table_add_figures() ends. */
 void table_open_figures(struct page *page, const struct track *track, const char *first,
 			const char *class);
 void table_add_figures(struct page *page, const struct track *track, const struct series *series);
 
+/* A cell, with a dash for NAN. */
+void table_add_number(struct page *page, double value);
 /* "+1.6%", or a word where a row has no change to give. */
 struct word table_row_change(const struct comparison_row *row);
 /* What else there is to say about it. The caller frees that. */
