@@ -83,10 +83,9 @@ size_t choice_headlines(const struct track *track, const struct history *chosen[
 			count = offer(chosen, count, &track->histories[i]);
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(benches); i++)
-		count = offer(
-			chosen, count,
-			with_hardware_events(track,
-					     choice_plainest(track, benches[i], ANY_KERNEL)));
+		count = offer(chosen, count,
+			      with_hardware_events(track,
+						   choice_plainest(track, benches[i], ANY_KERNEL)));
 	for (size_t i = 0; i < track->history_count && count < HEADLINES_MAX; i++)
 		count = offer(chosen, count,
 			      choice_plainest(track, track->histories[i].id.bench, ANY_KERNEL));

@@ -199,8 +199,8 @@ static void add_kernel_list(struct page *page)
 	for (size_t i = 0; i < page->model->track_count; i++) {
 		const struct track *track = &page->model->tracks[i];
 
-		page_addf(page, "<optgroup label=\"%s\" data-track=\"%s\" data-sheet=\"%s\">\n", track->title,
-			  track->slug.text, track->peer->slug.text);
+		page_addf(page, "<optgroup label=\"%s\" data-track=\"%s\" data-sheet=\"%s\">\n",
+			  track->title, track->slug.text, track->peer->slug.text);
 		for (size_t j = 0; j < track->kernel_count; j++) {
 			const struct track_kernel *kernel = &track->kernels[j];
 			AUTO_FREE char *label = markup_plain(kernel->pool->label);

@@ -44,7 +44,8 @@ static int compare_entries(const void *a, const void *b)
 
 static void add_identity(struct strbuf *text, const struct pool *pool)
 {
-	static const char *const keys[] = { ENV_IDENTITY, ENV_APPEND, ENV_MACHINE, ENV_PMU_MODEL, ENV_PROGRAMS };
+	static const char *const keys[] = { ENV_IDENTITY, ENV_APPEND, ENV_MACHINE, ENV_PMU_MODEL,
+					    ENV_PROGRAMS };
 
 	strbuf_addf(text, "%s\n", pool->name);
 	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)

@@ -94,7 +94,7 @@ static void add_files(struct page *page, const struct track *track, size_t kerne
 		char *stem = xasprintf("%s.%s@%zu", track->slug.text,
 				       track->kernels[kernel].slug.text, i + 1);
 
-		add_run_files(page, stem, runs->items[i], 
+		add_run_files(page, stem, runs->items[i],
 			      kernel + PLAIN_CSV_KERNELS < track->kernel_count);
 		free(stem);
 	}

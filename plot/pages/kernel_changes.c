@@ -107,7 +107,7 @@ static void add_summary(const struct section *section)
 	struct page *page = section->page;
 	bool creep = section->transition && section->transition->creep;
 
-	page_addf(page, "<h2>%s from ", creep ? "Creep" : "Changes");
+	page_addf(page, "<section>\n<h2>%s from ", creep ? "Creep" : "Changes");
 	page_add_kernel_link(page, section->track, section->before);
 	page_addf(page, "</h2>\n<p class=\"verdicts\">");
 	if (section->neighbours) {
@@ -146,6 +146,7 @@ static void add_section(struct page *page, const struct track *track, size_t aft
 		step_list_of_transition(page, track, transition, STEPS_SHOWN);
 	}
 	add_differences(&section);
+	page_addf(page, "</section>\n");
 	comparison_free(&section.comparison);
 }
 

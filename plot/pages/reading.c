@@ -89,8 +89,11 @@ static void add_row(const struct reading *reading, const struct way *way)
 		  way->series->status == STATUS_UNSTABLE ? " (unstable)" : "");
 	table_add_number(page, way->level);
 	if (!unit_is_exact(reading->track->unit)) {
-		table_add_number(page, strcmp(way->series->unit, "cycles") ? series_cycles(way->series) : way->level);
-		table_add_number(page, series_ns(reading->track->kernels[reading->kernel].pool, way->series));
+		table_add_number(page, strcmp(way->series->unit, "cycles") ?
+					       series_cycles(way->series) :
+					       way->level);
+		table_add_number(page, series_ns(reading->track->kernels[reading->kernel].pool,
+						 way->series));
 	}
 	page_addf(page, "<td class=text>%s%s%s%s\n", about, *operations ? " It makes " : "",
 		  operations, *operations ? "." : "");

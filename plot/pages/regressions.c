@@ -217,9 +217,10 @@ static void add_all_clear(struct page *page)
 	page_addf(page, "<p class=\"%s\">No regression was found",
 		  undecided == compared ? "warning" : "clear");
 	if (undecided)
-		page_addf(page,
-			  ", but from the oldest kernel to the newest, %zu of %zu cases are undecided",
-			  undecided, compared);
+		page_addf(
+			page,
+			", but from the oldest kernel to the newest, %zu of %zu cases are undecided",
+			undecided, compared);
 	page_addf(page, ".%s</p>\n",
 		  timed ? " In timed figures, a small one shows only with three or more runs of "
 			  "each kernel." :

@@ -148,9 +148,11 @@ static void add_span(struct page *page, const struct track *track, const struct 
 	else if (step->kind == STEP_SUSTAINED)
 		page_addf(page, " The figures are medians over the kernels on either side.");
 	else if (step->change.low_pct < step->change.high_pct && !unit_is_share(history->unit))
-		page_addf(page, " Allowing for all the tests of this history, the change lies between %s and %s.",
-			  markup_change(100, 100 + step->change.low_pct).text,
-			  markup_change(100, 100 + step->change.high_pct).text);
+		page_addf(
+			page,
+			" Allowing for all the tests of this history, the change lies between %s and %s.",
+			markup_change(100, 100 + step->change.low_pct).text,
+			markup_change(100, 100 + step->change.high_pct).text);
 	if (step->kind == STEP_CREEP)
 		page_addf(page, " No one kernel in between raised it enough to count.");
 	if (step->last && !history->cells[step->after]->exact)

@@ -214,7 +214,6 @@ void table_open_figures(struct page *page, const struct track *track, const char
 				"<th>Runs<th class=\"text\">Note<tbody>\n");
 }
 
-
 static void add_exact_notes(struct page *page, const struct series *series)
 {
 	const struct figures *figures = &series->figures;

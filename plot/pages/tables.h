@@ -9,7 +9,8 @@ void table_add_filter(struct page *page);
 /* The cases of @bench, with a column for each track: the newest figure, and its overall change. */
 void table_of_bench(struct page *page, const char *bench);
 
-/* The headline cases and the floor of a timed kernel, in cycles and nanoseconds, if it has those. */
+/* The headline cases and the floor of a timed kernel, in cycles and nanoseconds, if it has those.
+ */
 void table_of_times(struct page *page, const struct track *track, size_t kernel);
 /* Opens a table with a first column called @first, for rows that table_add_figures() ends. */
 void table_open_figures(struct page *page, const struct track *track, const char *first,

@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync } from "node:fs";
 import { resolve } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 
 export class Browser {
@@ -86,6 +87,15 @@ export class Browser {
 		if (exceptionDetails)
 			throw new Error(exceptionDetails.exception.description);
 		return result.value;
+	}
+
+	/** Until the page's script has added such an element. */
+	async waitFor(selector) {
+		while (!await this.evaluate((wanted) => document.querySelector(wanted) !== null, selector)) {
+			if (this.problems.length)
+				throw new Error(this.problems.join("\n"));
+			await setTimeout(10);
+		}
 	}
 
 	/** Moves the mouse to the middle of an element, and may click there. */

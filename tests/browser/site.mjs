@@ -12,8 +12,9 @@ const browser = await Browser.start();
 
 /** Every link of every page is relative, and leads to a file of the site and an id in it. */
 function checkLinks() {
-	const pages = ["kernels", "cases", "benchmarks"].flatMap((dir) =>
-		readdirSync(`${site}/pages/${dir}`).map((name) => `${site}/pages/${dir}/${name}`));
+	const pages = ["kernels", "cases", "benchmarks", "."].flatMap((dir) =>
+		readdirSync(`${site}/pages/${dir}`).filter((name) => /\.(html|atom)$/.test(name))
+			.map((name) => `${site}/pages/${dir}/${name}`));
 	const seen = new Set();
 
 	for (const page of [front, ...pages]) {
@@ -66,10 +67,48 @@ function graphFaults() {
 	return faults;
 }
 
+/** In the page: the dots of its curves that do not answer for their own case, by the graph's data. */
+function strayDots(names) {
+	const svg = document.querySelector("svg[aria-label='enable/sw/N/*']");
+	const dots = [...svg.querySelectorAll(".spots circle")];
+
+	svg.scrollIntoView({ block: "center" });
+	return names.filter((name) => {
+		const dot = dots.find((other) => other.textContent.split("\n").includes(name));
+		const box = dot?.getBoundingClientRect();
+
+		return !dot || document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2) !== dot ||
+			(name.endsWith("/group") && !dot.parentElement.href.baseVal.includes(`${name.replaceAll("/", ".")}.html`));
+	});
+}
+
+async function checkDots() {
+	await browser.open(`${site}/pages/benchmarks/enable.html`);
+	const data = await browser.evaluate(() =>
+		document.querySelector("figure:has(svg[aria-label='enable/sw/N/*']) a[download]").href);
+	const names = readFileSync(fileURLToPath(data), "utf8").match(/enable\/sw\/.*/g);
+
+	assert(names.length >= 6);
+	assert.deepEqual(await browser.evaluate(strayDots, names), []);
+}
+
+/** In the page: the heat maps with a row that has no kernel's name within half a window. */
+function unlabelledMaps() {
+	return [...document.querySelectorAll(".wide svg")].filter((svg) => {
+		const top = (element) => element.getBoundingClientRect().top;
+		const names = [...svg.querySelectorAll("text")].filter((text) => /^\d+\.\d+[-.\d]*/.test(text.textContent)).map(top);
+
+		return svg.checkVisibility() && [...svg.querySelectorAll(".spots rect")]
+			.some((cell) => names.every((name) => Math.abs(name - top(cell)) > innerHeight / 2));
+	}).length;
+}
+
 async function checkLooks(path) {
 	for (const width of [1280, 375]) {
 		await browser.open(path, { width });
 		assert.deepEqual(await browser.evaluate(graphFaults), [], `${path} at ${width} px`);
+		assert.equal(await browser.evaluate(unlabelledMaps), 0, `${path} at ${width} px`);
+		assert(await browser.evaluate(() => (document.querySelector("#filter")?.getBoundingClientRect().bottom ?? 0) < innerHeight / 2));
 	}
 }
 
@@ -99,7 +138,55 @@ async function checkFilter() {
 	assert.match(await browser.evaluate(() => document.querySelector("output").value), /^0 of \d+ cases/);
 }
 
+/** On a phone: the filter reaches "Every difference", whose Change is in sight. Steps are sorted. */
+async function checkKernelPage(path) {
+	await browser.open(path, { width: 375 });
+	const sizes = await browser.evaluate(() => [...document.querySelector(".steps").querySelectorAll(".step summary > .slower")]
+		.map((size) => parseFloat(size.textContent)));
+
+	assert(sizes.length);
+	assert.deepEqual(sizes, [...sizes].sort((a, b) => b - a));
+	await browser.point("#filter", { click: true });
+	await browser.send("Input.insertText", { text: "disable/sw/1/group" });
+	const rows = await browser.evaluate(() => [...document.querySelectorAll("#changes table.cases tbody tr")]
+		.filter((row) => row.checkVisibility())
+		.map(({ cells }) => ({ name: cells[0].textContent, inSight: cells[3].getBoundingClientRect().right <= innerWidth })));
+
+	assert(rows.every(({ name, inSight }) => name.startsWith("disable/sw/1/group") && inSight));
+	assert((await visibleCases()).includes("disable/sw/1/group"));
+	return rows.length;
+}
+
+/** From a kernel's page to its comparison, and from there to one whose address is shared. */
+async function checkCompare(path) {
+	const state = () => browser.evaluate(() => [location.search, document.querySelector("pre").textContent, document.querySelector("#rows").textContent]);
+
+	await browser.open(path);
+	await browser.navigating(() => browser.point(".verdicts a", { click: true }));
+	await browser.waitFor("#rows > *");
+	const first = await state();
+
+	assert(first[1].includes(` ${kernel}`) && first[2].includes("disable/sw/1/group"));
+	await browser.evaluate(() => {
+		const [old, now] = document.querySelectorAll("select");
+
+		[old.value, now.value] = [now.value, old.value];
+		now.dispatchEvent(new Event("change"));
+	});
+	const swapped = await state();
+
+	assert.notEqual(swapped[2], first[2]);
+	await browser.open(`${site}/pages/compare.html`, { query: swapped[0].slice(1), width: 375 });
+	await browser.waitFor("#rows > *");
+	assert.deepEqual(await state(), swapped);
+	assert(await browser.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+	await browser.open(`${site}/pages/compare.html`, { query: "old=<b>nothing" });
+	assert.match(await browser.evaluate(() => document.querySelector("#outcome").textContent), /do not have/);
+}
+
 async function checkWithoutScripts() {
+	await browser.open(`${site}/pages/compare.html`, { scripts: false });
+	assert.match(await browser.evaluate(() => document.querySelector("main").innerText), /perfcost compare --results \S+ \S+ \S+/);
 	await browser.open(front, { scripts: false });
 	assert.deepEqual(await browser.evaluate(graphFaults), []);
 	assert.equal(await browser.evaluate(() => document.querySelector("#filter").checkVisibility()), false);
@@ -124,8 +211,16 @@ async function checkStep() {
 
 try {
 	checkLinks();
-	for (const path of [await checkStep(), front, `${site}/pages/cases/disable.sw.1.group.html`, `${site}/pages/benchmarks/enable.html`])
+	const kernelPage = await checkStep();
+	const reading = existsSync(`${site}/pages/benchmarks/read.html`) ? ["reading"] : [];
+
+	for (const path of ["cases/disable.sw.1.group", "benchmarks/enable", ...reading])
+		await checkLooks(`${site}/pages/${path}.html`);
+	for (const path of [front, kernelPage])
 		await checkLooks(path);
+	await checkDots();
+	console.log(`differences ${await checkKernelPage(kernelPage)}`);
+	await checkCompare(kernelPage);
 	await checkDarkMode();
 	await checkFilter();
 	await checkWithoutScripts();

@@ -258,3 +258,143 @@ test_png_and_pdf_come_on_request() {
 	same "$(head -c 4 site/pages/graphs/*calls@6.1.png | tail -c 3)" PNG
 	same "$(head -c 4 site/pages/graphs/*calls@6.1.pdf)" %PDF
 }
+
+test_timed_pages_give_quiet_levels_in_cycles_and_nanoseconds() {
+	quiet_store store
+	report
+	has front 'enable/sw/1/group \+10%'
+	has front 'enable/sw/1/group 3,300 825 1,848'
+	has front 'syscall \(floor\) 800 200 448'
+	lacks front 'read/sw/1/group \+[1-9]'
+	has <(text_of site/pages/cases/enable.sw.1.group.html) '6\.1 1,560 ticks 3,000 2,500'
+}
+
+test_the_reading_page_has_the_cheapest_read_the_floors_and_what_was_skipped() {
+	quiet_store store
+	report
+	text_of site/pages/reading.html >page
+	has page 'rdpmc was skipped .* The cheapest read\(\) takes 896 ticks \( read/sw/1/solo \)'
+	has page 'read/sw/1/solo 896 1,600 400 '
+	has page 'syscall \(floor\) 448 800 200 '
+	has page 'rdpmc/hw/1/group no PMU'
+	same "$(labels 'x86_64-ticks.ways@6.3.csv')" 'syscall read/sw/1/solo read/sw/1/group'
+}
+
+test_benchmarks_variants_and_units_are_explained_where_they_appear() {
+	printf '%s\n' 'read/sw/1/solo/cold 900' 'multiplex/hw/8/solo/share 50 running_pct' | add_run store 6.1
+	report
+	has front 'insns \. Instructions executed'
+	has front 'read graphs A read\(\)'
+	has site/pages/cases/read.sw.1.solo.cold.html 'A read\(\).* fresh process.* each event is toggled and read alone'
+	has site/pages/benchmarks/read.html '<dt>cold<dd>.*fresh process'
+	has site/pages/cases/multiplex.hw.8.solo.share.html 'running_pct</b>: The share of the time'
+}
+
+test_a_formula_is_shown_only_where_it_fits() {
+	usual_rows 1000 | cat - <(printf 'open/sw/%s\n' '16/by8 20000' '32/by8 55000') | add_run store 6.1
+	report
+	text_of site/pages/kernels/x86_64-insns.6.1.html | sed -n '/Fixed and per-event/,/Figures by case/p' >fits
+	has fits 'read/sw/N/group 1,300 100 insns'
+	has fits 'enable/sw/N/flag worse than linear'
+	lacks fits 'by8 [-0-9]|flag [-0-9]| -[0-9]'
+}
+
+# lone_runs COST...: one timed run of each of as many kernels
+lone_runs() {
+	local kernel
+
+	rm -rf store
+	for ((kernel = 1; kernel <= $#; kernel++)); do
+		echo "read/sw/1/group ${!kernel}" | add_run store "6.$kernel" target=native clock=ticks
+	done
+	report
+	text_of site/pages/cases/read.sw.1.group.html >page
+}
+
+test_a_level_that_rests_on_one_run_says_so() {
+	lone_runs 450 1010 995 1004
+	! grep -E '\+12[0-9.]+%' front page | grep -v 'one run' || fail 'one run passes for a level'
+	has front 'one run'
+	lone_runs 990 400 2002 1997
+	holds "$(grep -c 'class="step"' site/pages/cases/read.sw.1.group.html) <= 1"
+	lacks page '\+40[0-9.]+%'
+}
+
+test_no_regression_is_not_said_of_what_was_not_decided() {
+	lone_runs 1000 1100
+	has front 'No regression was found, but .* 1 of 1 cases are undecided'
+	echo 'read/sw/1/group 100' | add_run apart 6.1
+	echo 'read/sw/2/group 900' | add_run apart 6.2
+	rm -r store
+	mv apart store
+	report
+	has front 'No case has two figures to compare'
+}
+
+test_two_names_of_one_compiler_are_no_difference() {
+	usual_rows 1000 | add_run store 6.1 'compiler=gcc-12 (Debian 12.2.0-14) 12.2.0'
+	usual_rows 1100 | add_run store 6.2 'compiler=x86_64-linux-gnu-gcc-12 (Debian 12.2.0-14) 12.2.0'
+	report
+	has front 'disable/sw/1/group \+10%'
+	lacks front 'Also different'
+}
+
+test_creep_is_listed_with_its_range() {
+	local night
+
+	for night in {0..4}; do
+		echo "read/sw/1/group $((10000 + 30 * night))" | add_run store "6.$night"
+	done
+	report
+	lacks front 'No regression'
+	has front 'read/sw/1/group \+1\.2% from 6\.0 to 6\.4'
+	has site/pages/steps.atom '6\.4: 1 slower, 0 faster, creep from 6\.0'
+}
+
+test_the_feed_has_each_step_once_and_keeps_its_ids() {
+	local first
+
+	need xmllint
+	usual_store store
+	report
+	first=$(grep -A 1 '<entry>' site/pages/steps.atom)
+	usual_rows 900 | add_run store '6.12<&>' time=2026-02-01T00:00:00Z
+	report
+	xmllint --xpath '//*[local-name()="entry"]/*[local-name()="title"]/text()' site/pages/steps.atom >titles
+	same "$(cut -d, -f1,2 titles | xargs -d '\n')" '6.12&lt;&amp;&gt;: 0 slower, 6 faster 6.10: 2 slower, 0 faster'
+	same "$(grep -A 1 '<entry>' site/pages/steps.atom | tail -n 2)" "$first"
+}
+
+test_last_shows_the_newest_kernels_of_each_track() {
+	usual_store store
+	usual_rows 2000 | add_run store 5.4-rt 'track=Real Time' 'pmu_model=amd 1'
+	report --last 2
+	has front '3 kernels \(the newest of 6\)'
+	has front 'Real Time: x86_64, exact, AMD PMU model'
+	same "$(cd site/pages/kernels && echo *)" \
+		'x86_64-insns-amd-real-time.5.4-rt.html x86_64-insns.6.10.html x86_64-insns.6.11.html'
+	expect 2 perfcost report --results store --out site --last 0
+}
+
+test_a_graph_is_stored_once_and_only_if_it_says_something() {
+	usual_store store
+	report
+	has site/pages/cases/disable.sw.2.group.html 'aria-label="History"'
+	same "$(cd site/pages/graphs && echo *history.disable.sw.2.group.*)" \
+		'x86_64-insns.history.disable.sw.2.group.csv x86_64-insns.history.disable.sw.2.group.gp'
+	lacks site/pages/cases/read.sw.2.group.html '<svg'
+	lacks site/pages/kernels/x86_64-insns.6.9.html '<svg'
+	same "$(zcat site/pages/data/*6.8@1.results.csv.gz | grep -c ,ok,)" 17
+}
+
+test_two_versions_of_a_users_program_lead_the_front_page() {
+	{ usual_rows 1000 && echo 'user/papi-read 300'; } | add_run store host programs=papi=aaa time=2026-01-01T00:00:00Z
+	mv store/host/run.* store/host/1
+	{ usual_rows 1000 && echo 'user/papi-read 330'; } | add_run store host programs=papi=bbb
+	report
+	has front 'user/papi-read \+10%'
+	has site/index.html 'papi=bbb">programs<'
+	has front 'the program or its libraries changed'
+	has site/index.html 'history.user.papi-read.csv'
+	same "$(labels 'x86_64-insns.user@host.csv')" user/papi-read
+}

@@ -16,9 +16,9 @@ folder_for() {
 }
 
 # add_run STORE NAME [KEY=VALUE]... <ROWS: an exact x86-64 run, unless the keys say otherwise.
-# Each row is "CASE MEDIAN [UNIT]", or "CASE failed" or "CASE skipped".
+# Each row is "CASE MEDIAN [UNIT]", or "CASE failed" or "CASE skipped". Sets $dir to its folder.
 add_run() {
-	local dir pair key
+	local pair key
 	local -A env=([format]=1 [kernel_name]=$2 [kernel_release]=$2 [arch]=x86_64 [target]=exact
 		[machine]=model [clock]=insns [time]=2026-01-31T12:00:00Z)
 
@@ -64,6 +64,31 @@ usual_store() {
 
 	for kernel in 6.8:1000 6.9:1000 6.10-rc1:1000 6.10:1020 6.11:1020; do
 		usual_rows "${kernel#*:}" | add_run "$1" "${kernel%:*}"
+	done
+}
+
+# quiet_store STORE: three runs of three kernels, at several clock rates. At 6.2 enable rises from
+# 3,000 to 3,300 cycles, while the medians, which are disturbed, stay.
+quiet_store() {
+	local kernel run
+
+	for kernel in 1 2 3; do
+		for run in 0 1 2; do
+			add_run "$1" "6.$kernel" target=native clock=ticks tick_hz=2e9 core_hz=4e9 </dev/null
+			awk -v kernel="$kernel" -v run="$run" '
+				function row(name, cycles) {
+					cycles *= 1 + (run - 1) / 1000
+					print name ",ticks,ok,,2500," cycles * (0.5 + kernel / 50) "," cycles
+				}
+				BEGIN {
+					print "case,unit,status,note,median,quiet,quiet_cycles"
+					row("enable/sw/1/group", kernel > 1 ? 3300 : 3000)
+					row("read/sw/1/group", 2000)
+					row("read/sw/1/solo", 1600)
+					row("syscall", 800)
+					print "rdpmc/hw/1/group,ticks,skipped,no PMU,,,"
+				}' >"$dir/results.csv"
+		done
 	done
 }
 
