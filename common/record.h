@@ -5,6 +5,7 @@
  *
  * Fields are percent-encoded, so a line survives a serial port, and the
  * checksum tells a record from one that a kernel message broke into.
+ * docs/formats.md lists the types.
  */
 #ifndef COMMON_RECORD_H
 #define COMMON_RECORD_H
@@ -14,21 +15,6 @@
 
 #define RECORD_PROTOCOL "1"
 #define RECORD_LINE_MAX (256 << 10)
-
-/*
- * What a microbench sends, in this order. Jobs add types of their own.
- *
- *	hello PROTOCOL		it has started
- *	env KEY VALUE		a row for env.csv
- *	absent SET STATUS WHY	no case of this event set can run
- *	unit CASE UNIT		such a case has a unit other than the clock's
- *	begin CASE ROUND	a step starts
- *	samples VALUE...	some of that step's samples, if the plan asks for them
- *	result CASE UNIT ROUND STATUS SAMPLES MIN P25 MEDIAN P75 P99 MAX NOTE
- *	alive			nothing new: a long job is still at work
- *	fatal MESSAGE		it cannot go on
- *	end COUNT		it has finished, and sent COUNT records before this one
- */
 
 /* The type and then the fields, as record_format() takes them. */
 #define RECORD(...) ((const char *const[]){ __VA_ARGS__, NULL })
