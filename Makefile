@@ -1,6 +1,8 @@
 # "make help" lists the goals. V=1 shows commands, and O=DIR moves the build.
 
 O ?= build
+# A shell leaves the tilde of O=~/build alone unless it is bash.
+override O := $(patsubst ~/%,$(HOME)/%,$(O))
 PREFIX ?= /usr/local
 RESULTS ?= results/local
 SITE ?= results/site

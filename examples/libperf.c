@@ -1,6 +1,7 @@
 /* Start, read and stop cycles and instructions through libperf, the kernel's tools/lib/perf. */
 #include <errno.h>
 #include <linux/perf_event.h>
+#include <perf/core.h>
 #include <perf/evlist.h>
 #include <perf/evsel.h>
 #include <perf/threadmap.h>
@@ -51,6 +52,7 @@ int main(void)
 	struct perf_evsel *events[EVENTS];
 	int failed;
 
+	libperf_init(NULL);
 	events[0] = add_event(list, PERF_COUNT_HW_CPU_CYCLES, true);
 	events[1] = add_event(list, PERF_COUNT_HW_INSTRUCTIONS, false);
 	perf_thread_map__set_pid(self, 0, 0);

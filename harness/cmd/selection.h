@@ -10,7 +10,7 @@
 	OPT_CHOICE("suite", &(selection).suite, "core|all", "which suite (default: core)"),   \
 	OPT_LIST("case", &(selection).globs, "GLOB", "only these cases; * also matches /"),   \
 	OPT_EVENTS(&(selection).specs),                                                       \
-	OPT_LIST("program", &(selection).programs, "PATH", "your program; see perfcost.h"),   \
+	OPT_PROGRAM(&(selection).programs),                                                   \
 	OPT_FLAG("quick", &(selection).quick, "a small part of the core suite, in fewer rounds")
 /* clang-format on */
 
