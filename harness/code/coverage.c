@@ -1,5 +1,6 @@
 #include "harness/code/coverage.h"
 
+#include "common/text.h"
 #include "harness/code/fingerprint.h"
 #include "harness/code/reach.h"
 #include "harness/store/profile.h"
@@ -23,7 +24,8 @@ static bool has_changed(const struct fingerprints *old, const struct fingerprint
 {
 	const struct fingerprint *before = fingerprints_find(old, now->name);
 
-	return !before || before->hash != now->hash;
+	/* A static call's trampoline is one jump, which the kernel rewrites as it boots. */
+	return (!before || before->hash != now->hash) && !text_after(now->name, "__SCT__");
 }
 
 static int compare_uncovered(const void *a, const void *b)

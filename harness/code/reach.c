@@ -12,13 +12,14 @@ static const char perf_names[] =
 	"inherit_@(event|group|task_group)|list_@(add|del)_event|@(free|put)_@(event|ctx)*|"
 	"find_get_context|collect_event?(s)|x86_@(schedule_events|setup_perfctr|*_hardware)|"
 	"*_event_constraints*|*hw_breakpoint*|*_bp_slot|handle_pmi_common|*pebs*|swevent_*)";
-/* Every tracepoint has a handler with such a name. */
-static const char tracepoint_names[] = "perf_trace_!(add|del|init|destroy|buf_*|event_*|run_*)";
+/* Every tracepoint has a handler with such a name, and every system call a 32-bit entry. */
+static const char generated_names[] =
+	"@(perf_trace_!(add|del|init|destroy|buf_*|event_*|run_*)|__ia32_*)";
 
 bool reach_is_perf(const char *function)
 {
 	return !fnmatch(perf_names, function, FNM_EXTMATCH) &&
-	       fnmatch(tracepoint_names, function, FNM_EXTMATCH);
+	       fnmatch(generated_names, function, FNM_EXTMATCH);
 }
 
 enum reach_field {
