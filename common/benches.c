@@ -19,7 +19,7 @@ static const struct bench_variant shared_variants[] = {
 	{ "bystandersN", "The task has other running events of the same PMU." },
 	{ "foreignN", "The task has running events of another PMU." },
 	{ "inheritN", "Sleeping children have inherited the events." },
-	{ "tasksN", "Other tasks have such events of their own." },
+	{ "tasksN", "The events count one of several tasks that already have such events." },
 	{ "cpuwide", "The events count the whole CPU.", .taint = TAINT_CPU_CONTEXT },
 	{ "cgroup", "The events count a cgroup on one CPU.", .taint = TAINT_CGROUP },
 	{ "remote", "The events count a task that is running on another CPU." },

@@ -2,10 +2,14 @@
 
 #include "microbench/affinity.h"
 #include "microbench/cgroup.h"
+#include "microbench/isolate.h"
 #include "microbench/proof.h"
 
 #include <stdlib.h>
 #include <unistd.h>
+
+/* The kernel resizes its table of tasks with breakpoints in the background. */
+#define RESIZE_MS 20
 
 static const unsigned int crowds[] = { 1, 4, 16, 64, 256 };
 
@@ -120,20 +124,32 @@ static int aim_at_other_cpu(struct background *background, int own_cpu,
 	return 0;
 }
 
-static int add_owners(struct background *background, const struct trial *trial, unsigned int count,
-		      struct error *err)
+pid_t background_next_owner(struct background *background)
 {
+	background->target = (background->target + 1) % MIN(background->owner_count, OWNERS_TRIED);
+	return background->owners[background->target].task.pid;
+}
+
+static int add_owners(struct background *background, const struct trial *trial, unsigned int count,
+		      struct counters_options *options, struct error *err)
+{
+	/* Not the case's own event: of two watchpoints on one word, QEMU reports only one. */
+	const struct event_list *list = &trial->set->list;
+	const struct event_set last = { .list = { &list->events[list->count - 1], 1 } };
+
 	background->owners = xcalloc(count, sizeof(*background->owners));
 	while (background->owner_count < count) {
 		struct owner *owner = &background->owners[background->owner_count++];
 
 		if (partner_start(&owner->task, trial->machine->cpu, false, err) ||
-		    counters_plan(&owner->counters, trial->set, trial->id.n, trial->id.shape,
+		    counters_plan(&owner->counters, &last, 1, trial->id.shape,
 				  &(struct counters_options){ .pid = owner->task.pid }, err) ||
 		    counters_open(&owner->counters, err) ||
 		    counters_do(owner->counters.enable, err))
 			return error_wrap(err, "the other tasks");
 	}
+	isolate_sleep(RESIZE_MS);
+	options->pid = background_next_owner(background);
 	return 0;
 }
 
@@ -152,7 +168,7 @@ int background_open(struct background *background, const struct trial *trial,
 	if (other_pmu)
 		return open_bystanders(background, foreign_event(trial), other_pmu, err);
 	if (owners)
-		return add_owners(background, trial, owners, err);
+		return add_owners(background, trial, owners, options, err);
 	if (trial_has(trial, "cgroup"))
 		return aim_at_cgroup(background, options, err);
 	if (trial_has(trial, "remote"))
@@ -179,6 +195,8 @@ int background_populate(struct background *background, const struct trial *trial
 
 int background_work(struct background *background, struct error *err)
 {
+	if (background->owner_count)
+		return partner_work(&background->owners[background->target].task, err);
 	/* The last child's work reaches the parent's count only if it did inherit the events. */
 	if (background->partner_count)
 		return partner_work(&background->partners[background->partner_count - 1], err);

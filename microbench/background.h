@@ -10,7 +10,13 @@
 #include "microbench/counters.h"
 #include "microbench/partner.h"
 
-/* A sleeping task with running events like the case's. */
+/*
+ * The kernel hashes a task's address to find its breakpoints. Among so many tasks, one is all but
+ * sure to be first in its bucket.
+ */
+#define OWNERS_TRIED 8
+
+/* A sleeping task with a running event from the case's set. */
 struct owner {
 	struct partner task;
 	struct counters counters;
@@ -23,6 +29,7 @@ struct background {
 	size_t partner_count;
 	struct owner *owners;
 	size_t owner_count;
+	size_t target; /* the owner that the case's own events count */
 	unsigned int children; /* children to start once the events are open */
 	int cgroup_fd;
 };
@@ -44,6 +51,8 @@ int background_populate(struct background *background, const struct trial *trial
 /* Starts one more child that sleeps on the measured CPU. */
 int background_add_child(struct background *background, const struct trial *trial,
 			 struct error *err);
+/* Where there are owners: moves on to the next one that the case's events are opened for. */
+pid_t background_next_owner(struct background *background);
 /* Has the task that the events count do proof_work(). */
 int background_work(struct background *background, struct error *err);
 /* Proves that the other tasks' events count. */

@@ -54,6 +54,6 @@ void trial_note(struct trial *trial, const char *fmt, ...)
 void trial_note_synthetic(struct trial *trial)
 {
 	if (trial->timer.kind == CLOCK_KIND_INSNS)
-		trial_note(trial, "synthetic counts, not a CPU's%s",
+		trial_note(trial, "the event counts are synthetic%s",
 			   ARCH_HOST == ARCH_X86_64 ? ", and :u is not honoured" : "");
 }

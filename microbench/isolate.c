@@ -67,8 +67,12 @@ int isolate_trial(const struct bench *bench, const struct trial *trial, struct e
 		return 0;
 	if (case_taint(&trial->id))
 		link_pmus(trial->machine);
-	/* The fair scheduler's path turns on each task's past. Children inherit the policy. */
-	if (bench->schedules && sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }))
+	/*
+	 * The fair scheduler's path turns on each task's past. So does its order of tasks, and with
+	 * it who ends up with which of the inherited contexts. Children inherit the policy.
+	 */
+	if ((bench->schedules || trial_has(trial, "inheritN")) &&
+	    sched_setscheduler(0, SCHED_FIFO, &(struct sched_param){ 1 }))
 		return error_errno(err, "cannot switch to SCHED_FIFO");
 	if (bench->meets_timers)
 		isolate_sleep(TIMERS_GONE_MS);

@@ -203,7 +203,7 @@ static int multiplex_verify(struct trial *trial, struct error *err)
 	struct state *state = trial->state;
 	double share;
 
-	if (!state->page && (state->pinned.count || trial_has(trial, "error")))
+	if (!state->page)
 		trial_note_synthetic(trial);
 	if (!state->pinned.count)
 		return 0;

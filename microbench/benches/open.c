@@ -18,6 +18,7 @@ struct open_state {
 	struct call_list opens;
 	struct call_list closes;
 	bool is_open;
+	long switches; /* before a first open */
 };
 
 static void list_alone(struct catalog *catalog, const char *variant)
@@ -80,10 +81,22 @@ static int check_opens(struct open_state *state, struct error *err)
 	return calls_check(state->opens.calls, state->opens.count, err);
 }
 
+static void choose_task(struct open_state *state)
+{
+	pid_t pid;
+
+	if (!state->fixture.background.owner_count)
+		return;
+	pid = background_next_owner(&state->fixture.background);
+	for (size_t i = 0; i < state->opens.count; i++)
+		state->opens.calls[i].arg[1] = pid;
+}
+
 static int open_untimed(struct open_state *state, struct error *err)
 {
 	if (state->is_open)
 		return 0;
+	choose_task(state);
 	cpu_call(state->opens.calls, state->opens.count);
 	return check_opens(state, err);
 }
@@ -95,6 +108,7 @@ static int open_setup(struct trial *trial, struct error *err)
 	if (fixture_plan(trial, err) || background_populate(&state->fixture.background, trial, err))
 		return -1;
 	lay_out_calls(state);
+	trial->least_of = (unsigned int)MIN(state->fixture.background.owner_count, OWNERS_TRIED);
 	/* The kernel counts its own write to a probed page as the task's fault. */
 	trial->may_fault = proof_is_probe(&trial->set->list.events[0].attr);
 	/* Each takes up to a second. */
@@ -109,9 +123,15 @@ static int open_sample(struct trial *trial, double *value, struct error *err)
 
 	if (state->is_open && counters_do(state->closes, err))
 		return -1;
-	if (trial->alone)
+	if (trial->alone) {
 		isolate_sleep(UNHOOKED_MS);
+		state->switches = proof_switches();
+	}
+	choose_task(state);
 	*value = window_calls(&trial->timer, state->opens.calls, state->opens.count);
+	/* The first open waits for RCU. */
+	if (trial->alone && trial->fixed_samples && proof_switches() == state->switches)
+		trial_note(trial, "the open did not sleep, so another program may hold events");
 	return check_opens(state, err);
 }
 
