@@ -115,7 +115,7 @@ static void a_call_that_fails_fails_the_case(void **state)
 static void leaving_the_cpu_fails_the_case(void **state)
 {
 	if (affinity_other(NULL, driver.machine.cpu) < 0) {
-		print_message("skip: only one CPU is allowed\n");
+		print_message("skip: hardware: only one CPU is allowed\n");
 		skip();
 	}
 	assert_fails("faulty/sw/1/group/moved", "did not stay bound");

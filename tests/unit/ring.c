@@ -77,6 +77,24 @@ static void assert_refused(const char *message)
 	start_at(0);
 }
 
+static void registers_and_stacks_are_stepped_over(void **state)
+{
+	struct tally tally = { 0 };
+	struct ring ring = fake;
+
+	ring.sample_type = PERF_SAMPLE_REGS_USER | PERF_SAMPLE_STACK_USER;
+	ring.user_registers = 0x5;
+	start_at(8 * (FAKE_WORDS - 3));
+	put(PERF_RECORD_SAMPLE, WORDS(PERF_SAMPLE_REGS_ABI_64, 0xa, 0xc, 24, 1, 2, 3, 16));
+	put(PERF_RECORD_SAMPLE, WORDS(PERF_SAMPLE_REGS_ABI_NONE, 0));
+	assert_ok(ring_drain(&ring, &tally, &err), err);
+	assert_int_equal(tally.samples, 2);
+	assert_int_equal(tally.most_stack_bytes, 16);
+	put(PERF_RECORD_SAMPLE, WORDS(PERF_SAMPLE_REGS_ABI_64, 0xa, 0xc, 8192, 1, 8));
+	assert_int_equal(ring_drain(&ring, &tally, &err), -1);
+	assert_contains(err.text, "malformed");
+}
+
 static void malformed_records_are_refused(void **state)
 {
 	start_at(0);
@@ -161,6 +179,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(records_are_whole_wherever_the_end_cuts_them),
 		cmocka_unit_test(a_ring_that_is_exactly_full_is_read),
+		cmocka_unit_test(registers_and_stacks_are_stepped_over),
 		cmocka_unit_test(malformed_records_are_refused),
 		cmocka_unit_test(no_real_sample_is_missed_as_the_ring_wraps),
 		cmocka_unit_test(real_samples_and_losses_add_up_to_the_count),

@@ -1,0 +1,44 @@
+#include "microbench/affinity.h"
+
+#include "tests/lib/fake_machine.h"
+
+#include <sched.h>
+
+static void put_cpus(const char *path, int first, int second)
+{
+	AUTO_FREE char *list = xasprintf("%d,%d\n", first, second);
+
+	put(path, list);
+}
+
+static void the_other_cpu_has_the_same_kind_of_core(void **state)
+{
+	const int absent = 5000;
+	int own = sched_getcpu();
+	struct error err;
+	int other;
+
+	assert_ok(affinity_bind(own, &err), err);
+	other = affinity_other("fake/sys", own);
+	if (other < 0) {
+		print_message("skip: hardware: only one CPU is allowed\n");
+		skip();
+	}
+	put(DEVICES "armv8_cortex_a76/type", "8\n");
+	put(DEVICES "armv8_cortex_a55/type", "9\n");
+	put_cpus(DEVICES "armv8_cortex_a76/cpus", own, other);
+	put_cpus(DEVICES "armv8_cortex_a55/cpus", absent, absent + 1);
+	assert_int_equal(affinity_other("fake/sys", own), other);
+	put_cpus(DEVICES "armv8_cortex_a76/cpus", own, absent);
+	put_cpus(DEVICES "armv8_cortex_a55/cpus", other, absent + 1);
+	assert_int_equal(affinity_other("fake/sys", own), -1);
+}
+
+int main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test_teardown(the_other_cpu_has_the_same_kind_of_core, clear_machine),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
