@@ -12,6 +12,7 @@
 struct probe {
 	double cycle_ticks[2]; /* the length of a core cycle, by each of two chains */
 	double nop_ticks;
+	double overlap_ticks; /* for a turn of a loop that the core's queues limit */
 };
 
 /* The samples from @first to before @end. */
@@ -32,7 +33,8 @@ struct blocks {
 struct probe probe_take(void);
 /* Whatever disturbs a chain makes it longer, so the shorter one is right. */
 double probe_cycle_ticks(const struct probe *probe);
-/* Core cycles for each NOP. A second thread on the core about doubles it. */
+double probe_nop_cycles(const struct probe *probe);
+/* On a scale of the core's own. A second thread raises it by a fifth or more. */
 double probe_contention(const struct probe *probe);
 
 /*

@@ -4,10 +4,10 @@
 
 #include <math.h>
 
-/* Probes of a core that is left alone agree within 1%, and sharing it adds 20% and more. */
-#define PROBE_TOLERANCE 1.04
-/* So many processes may hold one whose probes were too good to be true. */
-#define PROCESSES_PER_FLUKE 200
+/* Probes of a core that is left alone agree within 3%, and sharing it adds 20% and more. */
+#define PROBE_TOLERANCE 1.1
+/* So many observations may hold one whose probes were too good to be true. */
+#define OBSERVATIONS_PER_FLUKE 200
 /* Of the processes at each end, this share is pulled in: the probes miss a disturbance at times. */
 #define WINSOR_SHARE 0.1
 
@@ -62,6 +62,7 @@ struct process_level quiet_reduce(const struct blocks *blocks, double *values, d
 	double levels[BLOCKS_MAX];
 	double cycles[BLOCKS_MAX];
 	double ratios[BLOCKS_MAX];
+	double nops[BLOCKS_MAX];
 	unsigned int count = 0;
 
 	for (const struct block *block = blocks->items; block < end; block++) {
@@ -70,10 +71,12 @@ struct process_level quiet_reduce(const struct blocks *blocks, double *values, d
 		levels[count] = block_level(values + block->first, block->end - block->first, step);
 		cycles[count] =
 			(probe_cycle_ticks(&block->before) + probe_cycle_ticks(&block->after)) / 2;
+		nops[count] = probe_nop_cycles(&block->after);
 		ratios[count++] = block->after.cycle_ticks[1] / block->after.cycle_ticks[0];
 	}
 	return (struct process_level){
 		.contention = best,
+		.nop_cycles = values_median(nops, count),
 		.value = values_median(levels, count),
 		.cycle_ticks = values_median(cycles, count),
 		.chain_ratio = values_median(ratios, count),
@@ -83,23 +86,37 @@ struct process_level quiet_reduce(const struct blocks *blocks, double *values, d
 	};
 }
 
-void quiet_add(struct quiet_case *tally, struct quiet_floor *floor, struct process_level process)
+void quiet_observe(struct quiet_floor *floor, double contention)
 {
 	double *last = &floor->lowest[MIN(floor->seen, FLOOR_DEPTH - 1)];
 
-	if (tally->count < QUIET_PROCESSES_MAX)
-		tally->processes[tally->count++] = process;
-	if (floor->seen++ < FLOOR_DEPTH || process.contention < *last)
-		*last = process.contention;
+	if (floor->seen++ < FLOOR_DEPTH || contention < *last)
+		*last = contention;
 	values_sort(floor->lowest, MIN(floor->seen, FLOOR_DEPTH));
 }
 
-bool quiet_admits(const struct quiet_floor *floor, double contention)
+void quiet_add(struct quiet_case *tally, struct quiet_floor *floor, struct process_level process)
 {
-	double best = floor->lowest[MIN(floor->seen / PROCESSES_PER_FLUKE, FLOOR_DEPTH - 1)];
+	if (tally->count < QUIET_PROCESSES_MAX)
+		tally->processes[tally->count++] = process;
+	quiet_observe(floor, process.contention);
+}
 
-	return contention <= best * PROBE_TOLERANCE &&
-	       (!floor->shared || contention < floor->shared);
+double quiet_limit(const struct quiet_floor *floor)
+{
+	return floor->lowest[MIN(floor->seen / OBSERVATIONS_PER_FLUKE, FLOOR_DEPTH - 1)] *
+	       PROBE_TOLERANCE;
+}
+
+bool quiet_proves_sharing(const struct quiet_floor *floor, double nop_cycles)
+{
+	return floor->shared && nop_cycles >= floor->shared;
+}
+
+bool quiet_admits(const struct quiet_floor *floor, const struct process_level *process)
+{
+	return process->contention <= quiet_limit(floor) &&
+	       !quiet_proves_sharing(floor, process->nop_cycles);
 }
 
 static void winsorize(double *values, size_t count)
@@ -148,7 +165,7 @@ void quiet_levels(const struct quiet_case *tally, const struct quiet_floor *floo
 	for (size_t i = 0; i < tally->count; i++) {
 		const struct process_level *process = &tally->processes[i];
 
-		if (!quiet_admits(floor, process->contention))
+		if (!quiet_admits(floor, process))
 			continue;
 		values[quiet] = process->value;
 		cycles[quiet++] = process->value / process->cycle_ticks;

@@ -13,6 +13,7 @@
 /* One process, by those of its blocks whose probes were its best. */
 struct process_level {
 	double contention;
+	double nop_cycles;
 	double value; /* in the case's unit */
 	double cycle_ticks;
 	double chain_ratio; /* the second chain's cycle over the first's */
@@ -29,7 +30,7 @@ struct quiet_case {
 
 /* The least contention that the machine has shown, in any case. Starts zeroed but for @shared. */
 struct quiet_floor {
-	double shared; /* contention that proves a second thread, whatever else was seen; or 0 */
+	double shared; /* cycles a NOP that prove a second thread, whatever else was seen; or 0 */
 	size_t seen;
 	double lowest[FLOOR_DEPTH]; /* sorted */
 };
@@ -46,7 +47,12 @@ struct quiet_level {
 struct process_level quiet_reduce(const struct blocks *blocks, double *values, double step);
 /* A case that is full takes no more. */
 void quiet_add(struct quiet_case *tally, struct quiet_floor *floor, struct process_level process);
-bool quiet_admits(const struct quiet_floor *floor, double contention);
+/* Takes in a contention that held for several probes. */
+void quiet_observe(struct quiet_floor *floor, double contention);
+/* The most contention that counts as quiet, so far. */
+double quiet_limit(const struct quiet_floor *floor);
+bool quiet_proves_sharing(const struct quiet_floor *floor, double nop_cycles);
+bool quiet_admits(const struct quiet_floor *floor, const struct process_level *process);
 /* Deals the quiet processes, in order, into @count parts. One that gets none has NAN figures. */
 void quiet_levels(const struct quiet_case *tally, const struct quiet_floor *floor,
 		  struct quiet_level *parts, size_t count);

@@ -22,6 +22,8 @@
 #define SPAN_SECONDS 2.5
 /* A process is started after this long, quiet or not. */
 #define AWAIT_SECONDS 0.02
+/* So many probes in a row are no fluke. */
+#define STREAK_PROBES 4
 #define HEARTBEAT_SECONDS 1
 #define CHAINS_TOLERANCE 0.02
 
@@ -134,23 +136,39 @@ static struct run_case *choose_case(struct quiet_run *run, double done)
 	return chosen;
 }
 
+static double worst_of_streak(const struct quiet_floor *floor)
+{
+	double worst = 0;
+
+	for (int i = 0; i < STREAK_PROBES; i++) {
+		struct probe probe = probe_take();
+
+		if (quiet_proves_sharing(floor, probe_nop_cycles(&probe)))
+			return INFINITY;
+		worst = fmax(worst, probe_contention(&probe));
+	}
+	return worst;
+}
+
 /*
- * A probe costs a hundredth of a process, and so finds a short quiet spell much sooner. A case's
- * processes also keep apart, so that those it has room for cover the whole span.
+ * Probes cost far less than a process, so they find a quiet spell sooner, and show the floor in
+ * one that no process would fit. A case's processes also keep apart, so that those it has room
+ * for cover the whole span.
  */
-static void await_turn(const struct quiet_floor *floor, const struct run_case *item)
+static void await_turn(struct quiet_floor *floor, const struct run_case *item)
 {
 	double earliest = item->last_started + SPAN_SECONDS / QUIET_PROCESSES_MAX;
 	double latest = io_now_seconds() + AWAIT_SECONDS;
+	double least = INFINITY;
+	double contention;
+	double now;
 
-	for (;;) {
-		struct probe probe = probe_take();
-		double now = io_now_seconds();
-
-		if (now > latest ||
-		    (now > earliest && quiet_admits(floor, probe_contention(&probe))))
-			return;
-	}
+	do {
+		contention = worst_of_streak(floor);
+		least = fmin(least, contention);
+		now = io_now_seconds();
+	} while (now < latest && (now < earliest || contention > quiet_limit(floor)));
+	quiet_observe(floor, least);
 }
 
 static void run_brief_process(struct quiet_run *run, struct run_case *item)
@@ -215,7 +233,7 @@ static struct probe_summary summarize_probes(const struct quiet_run *run)
 			const struct process_level *process = &item->tally.processes[i];
 
 			blocks += item->is_round[i] ? process->blocks : 0;
-			if (!quiet_admits(&run->floor, process->contention))
+			if (!quiet_admits(&run->floor, process))
 				continue;
 			quiet_blocks += item->is_round[i] ? process->best_blocks : 0;
 			cycles[count] = process->cycle_ticks;

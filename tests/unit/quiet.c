@@ -25,7 +25,9 @@ static int forget(void **state)
 
 static struct probe probe(double cycle_ticks, double contention)
 {
-	return (struct probe){ { cycle_ticks, cycle_ticks }, cycle_ticks * contention };
+	return (struct probe){ { cycle_ticks, cycle_ticks },
+			       cycle_ticks * contention,
+			       cycle_ticks };
 }
 
 static void add_block(double ticks, struct probe before, struct probe after)
@@ -110,6 +112,26 @@ static void a_case_is_held_to_the_best_that_another_met(void **state)
 	assert_true(isnan(whole().value) && isnan(whole().cycles));
 }
 
+static void a_sibling_that_leaves_the_width_but_takes_the_queues_is_seen(void **state)
+{
+	struct probe halved = probe(1, ALONE * 1.02);
+
+	halved.overlap_ticks *= 1.2;
+	add_processes(10, 1000, 1, ALONE);
+	add_block(1100, halved, halved);
+	end_process(0);
+	assert_int_equal(whole().processes, 10);
+}
+
+static void a_quiet_spell_too_short_for_a_process_still_sets_the_floor(void **state)
+{
+	add_processes(20, 1400, 1, SHARED);
+	quiet_observe(&best, INFINITY);
+	assert_int_equal(whole().processes, 20);
+	quiet_observe(&best, ALONE);
+	assert_int_equal(whole().processes, 0);
+}
+
 static void a_core_that_is_always_shared_is_never_quiet(void **state)
 {
 	best.shared = 1 / 3.5;
@@ -166,6 +188,8 @@ int main(void)
 		TEST(a_slow_mode_between_quiet_probes_is_kept),
 		TEST(cycles_do_not_move_with_the_clock),
 		TEST(a_case_is_held_to_the_best_that_another_met),
+		TEST(a_sibling_that_leaves_the_width_but_takes_the_queues_is_seen),
+		TEST(a_quiet_spell_too_short_for_a_process_still_sets_the_floor),
 		TEST(a_core_that_is_always_shared_is_never_quiet),
 		TEST(one_fluke_among_many_does_not_set_the_floor),
 		TEST(a_level_lies_between_the_clocks_steps_and_ignores_an_interrupt),
