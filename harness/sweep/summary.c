@@ -14,6 +14,7 @@
 
 /* Of more cases than that, these are listed, in this order. */
 static const char *const leading_cases[] = {
+	"user/*",
 	"enable/[hs]w/1/group",
 	"disable/[hs]w/1/group",
 	"read/[hs]w/1/group",
@@ -177,13 +178,15 @@ static double floor_of(const struct pool *pool, const struct series *series)
 	const struct series *empty = pool_find(pool, "empty");
 	const struct series *syscall = pool_find(pool, "syscall");
 	struct case_id id;
+	uint64_t calls;
 
 	if (series == empty || series == syscall || isnan(cycles_of(series)) ||
 	    !case_parse(series->name, &id))
 		return NAN;
-	if (!case_calls(&id))
-		return cycles_of(empty);
-	return cycles_of(empty) + (double)case_calls(&id) * (cycles_of(syscall) - cycles_of(empty));
+	calls = case_calls(&id);
+	if (calls <= 1)
+		return cycles_of(calls ? syscall : empty);
+	return cycles_of(empty) + (double)calls * (cycles_of(syscall) - cycles_of(empty));
 }
 
 static void add_case(struct rows *rows, const struct pool *pool, const struct series *series)
@@ -317,6 +320,8 @@ static char *tally_text(const struct pool *pool)
 			strbuf_addf(&text, ", %zu %s", count_status(pool, status),
 				    status_name(status));
 	}
+	if (dict_get(&pool->env, ENV_NO_PROFILES))
+		strbuf_addstr(&text, "; no profiles or operation counts");
 	return strbuf_detach(&text);
 }
 
@@ -324,6 +329,7 @@ static void add_heading(const struct pool *pool, struct strbuf *out)
 {
 	const struct dict *env = &pool->env;
 	const char *release = dict_get_or(env, ENV_RELEASE, "?");
+	const char *pmu = dict_get(env, ENV_PMU_MODEL);
 	AUTO_FREE char *name = text_printable(pool->name);
 	double core_hz = env_number(pool, ENV_CORE_HZ);
 	double quiet_pct = env_number(pool, ENV_QUIET_PCT);
@@ -332,6 +338,8 @@ static void add_heading(const struct pool *pool, struct strbuf *out)
 		strbuf_addf(out, "%s: ", name);
 	strbuf_addf(out, "Linux %s, %s, %s", release, dict_get_or(env, ENV_ARCH, "?"),
 		    dict_get_or(env, ENV_TARGET, "?"));
+	if (pmu)
+		strbuf_addf(out, " with a modelled %.*s PMU", (int)strcspn(pmu, " "), pmu);
 	if (!unit_is_exact(dict_get_or(env, ENV_CLOCK, "")))
 		strbuf_addf(out, " on CPU %s", dict_get_or(env, ENV_CPU_INDEX, "?"));
 	if (!isnan(core_hz))

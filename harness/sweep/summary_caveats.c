@@ -124,6 +124,24 @@ static void push_doubt_of_cycles(const struct dict *env, struct strvec *lines)
 			"cycles are not estimated: the clock probe's two chains disagree, as they do under emulation");
 }
 
+static void push_model(const struct pool *pool, struct strvec *lines)
+{
+	const char *model = dict_get(&pool->env, ENV_PMU_MODEL);
+
+	for (size_t i = 0; model && i < pool->count; i++) {
+		const struct series *series = &pool->series[i];
+
+		if (series_measured(series) && (case_matches(series->name, "*/hw/*") ||
+						case_matches(series->name, "*/cache/*"))) {
+			strvec_pushf(
+				lines,
+				"PMU model \"%s\": the costs are the real driver's, and the event counts are synthetic",
+				model);
+			return;
+		}
+	}
+}
+
 static void push_taint(const struct pool *pool, struct strvec *lines)
 {
 	/* A kernel that was booted for the run is gone now. */
@@ -151,6 +169,7 @@ void summary_caveats(const struct pool *pool, struct strvec *lines)
 			dict_get_or(&pool->env, ENV_PARANOID, "2"));
 	push_busy(pool, lines);
 	push_doubt_of_cycles(&pool->env, lines);
+	push_model(pool, lines);
 	push_taint(pool, lines);
 	push_reasons(pool, STATUS_SKIPPED, lines);
 	push_reasons(pool, STATUS_FAILED, lines);

@@ -77,6 +77,8 @@ test_without_a_pmu_one_line_says_what_was_skipped() {
 	same "$(field results/local/host/*/results.csv total/hw/1/group/clock unit)" ns
 	same "$(grep -c skipped err)" 1
 	has err 'no hardware PMU'
+	tail -n 1 out >last
+	has last "^  perfcost run --kernel [^ ]+ --case '\*/hw/\*'$"
 	same "$(field results/local/host/*/results.csv read/hw/1/group status)" skipped
 	same "$(field results/local/host/*/results.csv read/hw/1/group median)" ''
 	expect 2 perfcost run --clock cycles --case empty
