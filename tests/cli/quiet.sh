@@ -9,11 +9,8 @@ test_a_run_gives_cycles_that_fit_its_rates_or_says_that_the_machine_was_busy() {
 	PERFCOST_WAIT=1 expect 0 perfcost run --case syscall --case empty --case 'total/sw/1/group/clock'
 	csv=$(echo results/local/host/*/results.csv) env=$(echo results/local/host/*/env.csv)
 	same "$(field "$csv" syscall round | xargs)" '1 2 3 4 5'
-	has "$env" '^tick_hz,[0-9]{8,10}$'
-	has "$env" '^quiet_pct,[0-9.]+$'
-	has "$env" '^load,[0-9.]+$'
+	has_quiet_levels results/local/host/*/ syscall
 	if grep -q ,unstable, "$csv"; then
-		has "$csv" ',unstable,.*the machine was busy'
 		has err 'unstable: the machine was busy'
 		return
 	fi
@@ -46,7 +43,7 @@ test_a_remote_case_pays_for_the_other_cpu_even_if_that_is_busy() {
 	need_perf_event
 	mapfile -t cpus < <(allowed_cpus)
 	[ "${#cpus[@]}" -ge 2 ] || skip_hardware "there is no second CPU"
-	with_busy_loop "${cpus[0]}" expect 0 perfcost run --cpu "${cpus[1]}" --rounds 8 --samples 100 \
+	with_busy_loop "${cpus[0]}" expect 0 perfcost run --cpu "${cpus[1]}" --rounds 4 --samples 3000 \
 		--case read/sw/1/group/remote --case read/sw/1/group/running
 	same "$(field results/local/host/*/results.csv read/sw/1/group/remote status | uniq)" ok
 	remote=$(field results/local/host/*/results.csv read/sw/1/group/remote p25 | sort -g | head -n 1)
@@ -61,4 +58,11 @@ test_cases_that_taint_the_running_kernel_are_pointed_out() {
 	has err 'CPU-wide and cgroup cases ran last.*until the next boot'
 	expect 0 perfcost run --case read/sw/1/group
 	lacks err 'next boot'
+}
+
+test_a_lab_host_takes_quiet_blocks_too() {
+	. "$ROOT/tests/lib/hosts.sh"
+	start_box box
+	PERFCOST_WAIT=0.5 expect 0 perfcost run --target box --case syscall
+	has_quiet_levels results/local/box/*/ syscall
 }

@@ -55,6 +55,18 @@ level() {
 	field "$@" | awk '/^[0-9]/ { sum += $1; count++ } END { if (count) print sum / count }'
 }
 
+# has_quiet_levels RUN CASE: or, since the machine may be busy, it says that it found too few
+has_quiet_levels() {
+	has "$1/env.csv" '^tick_hz,[0-9]{8,10}$'
+	has "$1/env.csv" '^quiet_pct,[0-9.]+$'
+	has "$1/env.csv" '^load,[0-9.]+$'
+	if [ "$(field "$1/results.csv" "$2" status | uniq)" = unstable ]; then
+		has "$1/results.csv" ",$2,.*the machine was busy"
+	else
+		holds "$(level "$1/results.csv" "$2" quiet) > 0"
+	fi
+}
+
 # with_busy_loop CPU COMMAND...
 with_busy_loop() {
 	local loop status=0
