@@ -28,7 +28,7 @@
 #define ROUNDING 1e-9
 
 /* Two sides on the scale where noise adds: logarithms, or for a share fractions of the whole. */
-struct evidence {
+struct pair {
 	const struct criteria *criteria;
 	double offset; /* makes room for a logarithm when a value is 0 */
 	struct side sides[2];
@@ -105,85 +105,84 @@ static struct change judge_exact(struct figures old, struct figures new,
 	return change;
 }
 
-static double to_scale(const struct evidence *evidence, double value)
+static double to_scale(const struct pair *pair, double value)
 {
-	return evidence->criteria->share ? value / 100 : log(value + evidence->offset);
+	return pair->criteria->share ? value / 100 : log(value + pair->offset);
 }
 
-static double from_scale(const struct evidence *evidence, double level)
+static double from_scale(const struct pair *pair, double level)
 {
-	return evidence->criteria->share ? level * 100 : fmax(0, exp(level) - evidence->offset);
+	return pair->criteria->share ? level * 100 : fmax(0, exp(level) - pair->offset);
 }
 
-static double shift_to_pct(const struct evidence *evidence, double shift)
+static double shift_to_pct(const struct pair *pair, double shift)
 {
-	return 100 * (evidence->criteria->share ? shift : expm1(shift));
+	return 100 * (pair->criteria->share ? shift : expm1(shift));
 }
 
-static struct evidence gather(const double *old, size_t old_count, const double *new,
-			      size_t new_count, double outlier_min, const struct criteria *criteria)
+static struct pair gather(const double *old, size_t old_count, const double *new, size_t new_count,
+			  double outlier_min, const struct criteria *criteria)
 {
-	struct evidence evidence = { .criteria = criteria };
+	struct pair pair = { .criteria = criteria };
 	const size_t counts[2] = { old_count, new_count };
 	double *all = xcalloc(old_count + new_count, sizeof(*all));
 	double *const values[2] = { all, all + old_count };
-	const struct side *sides = evidence.sides;
+	const struct side *sides = pair.sides;
 	double level;
 
 	memcpy(values[0], old, old_count * sizeof(*all));
 	memcpy(values[1], new, new_count * sizeof(*all));
 	for (size_t i = 0; i < old_count + new_count; i++) {
 		if (all[i] <= 0)
-			evidence.offset = fmax(1, criteria->slack);
+			pair.offset = fmax(1, criteria->slack);
 	}
 	for (size_t i = 0; i < old_count + new_count; i++)
-		all[i] = to_scale(&evidence, all[i]);
-	estimate_sides(values, counts, outlier_min, evidence.sides);
+		all[i] = to_scale(&pair, all[i]);
+	estimate_sides(values, counts, outlier_min, pair.sides);
 	free(all);
 
-	evidence.shift = sides[1].mean - sides[0].mean;
-	level = from_scale(&evidence, fmin(sides[0].mean, sides[1].mean));
-	evidence.slack = to_scale(&evidence, level + criteria->slack) - to_scale(&evidence, level);
-	evidence.freedom = sides[0].count + sides[1].count - 2;
-	if (evidence.freedom)
-		evidence.own_variance =
-			(sides[0].squares + sides[1].squares) / (double)evidence.freedom;
-	return evidence;
+	pair.shift = sides[1].mean - sides[0].mean;
+	level = from_scale(&pair, fmin(sides[0].mean, sides[1].mean));
+	pair.slack = to_scale(&pair, level + criteria->slack) - to_scale(&pair, level);
+	pair.freedom = sides[0].count + sides[1].count - 2;
+	if (pair.freedom)
+		pair.own_variance = (sides[0].squares + sides[1].squares) / (double)pair.freedom;
+	return pair;
 }
 
 double verdict_noise(const double *old, size_t old_count, const double *new, size_t new_count,
 		     const struct criteria *criteria)
 {
 	bool few = MIN(old_count, new_count) < RUNS_FOR_OUTLIERS;
-	struct evidence evidence =
+	struct pair pair =
 		gather(old, old_count, new, new_count, few ? INFINITY : OUTLIER_MIN, criteria);
 
-	return evidence.freedom ? sqrt(evidence.own_variance) : NAN;
+	return pair.freedom ? sqrt(pair.own_variance) : NAN;
 }
 
 /* A few runs can agree by luck, so what else is known can raise the variance but not lower it. */
-static double run_variance(const struct evidence *evidence, size_t freedom)
+static double run_variance(const struct pair *pair, size_t freedom)
 {
-	const struct criteria *criteria = evidence->criteria;
+	const struct criteria *criteria = pair->criteria;
 	double weight = FAMILY_WEIGHT / (FAMILY_WEIGHT + (double)freedom);
-	double own = evidence->own_variance;
+	double own = pair->own_variance;
 	double blended = own + weight * (pow(criteria->family_noise, 2) - own);
 
 	return fmax(fmax(own, blended), pow(criteria->noise, 2));
 }
 
 /* The larger of Student's and Welch's, for when the side with fewer runs is the noisier. */
-static double standard_error(const struct evidence *evidence)
+static double standard_error(const struct pair *pair)
 {
-	double variance = run_variance(evidence, evidence->freedom);
+	double variance = run_variance(pair, pair->freedom);
 	double pooled = 0;
 	double separate = 0;
 
 	for (size_t i = 0; i < 2; i++) {
-		double count = (double)evidence->sides[i].count;
+		double count = (double)pair->sides[i].count;
 
 		pooled += variance / count;
-		separate += evidence->sides[i].squares / fmax(1, count - 1) / count;
+		separate += pair->sides[i].squares / fmax(1, count - 1) / count;
 	}
 	return sqrt(fmax(pooled, separate));
 }
@@ -198,42 +197,41 @@ static double alarm_critical(const struct criteria *criteria, size_t freedom)
 	return student_critical(chance, freedom) * sqrt(criteria->drift ? DRIFT_RUNS : 1);
 }
 
-static void set_interval(struct change *change, const struct evidence *evidence, double critical)
+static void set_interval(struct change *change, const struct pair *pair, double critical)
 {
-	double margin = critical * standard_error(evidence);
+	double margin = critical * standard_error(pair);
 
-	change->low_pct = shift_to_pct(evidence, evidence->shift - margin - evidence->slack);
-	change->high_pct = shift_to_pct(evidence, evidence->shift + margin + evidence->slack);
+	change->low_pct = shift_to_pct(pair, pair->shift - margin - pair->slack);
+	change->high_pct = shift_to_pct(pair, pair->shift + margin + pair->slack);
 }
 
 /* Whether @runs a side would bring a verdict, if level and scatter stayed as they are. */
-static bool would_settle(const struct evidence *evidence, size_t runs)
+static bool would_settle(const struct pair *pair, size_t runs)
 {
-	const struct criteria *criteria = evidence->criteria;
+	const struct criteria *criteria = pair->criteria;
 	double threshold = verdict_threshold_pct(criteria) / 100;
 	size_t freedom = 2 * runs - 2;
-	double error = sqrt(2 * run_variance(evidence, freedom) / (double)runs);
-	double size = fabs(evidence->shift);
+	double error = sqrt(2 * run_variance(pair, freedom) / (double)runs);
+	double size = fabs(pair->shift);
 
-	if (reaches_threshold(shift_to_pct(evidence, evidence->shift), criteria))
-		return alarm_critical(criteria, freedom) * error + evidence->slack <
-		       size - ROUNDING;
+	if (reaches_threshold(shift_to_pct(pair, pair->shift), criteria))
+		return alarm_critical(criteria, freedom) * error + pair->slack < size - ROUNDING;
 	/* An estimate that is mostly noise shrinks as runs are added. */
-	return student_critical(FALSE_ALARM_CHANCE, freedom) * error + evidence->slack <
+	return student_critical(FALSE_ALARM_CHANCE, freedom) * error + pair->slack <
 	       threshold - fmin(size, threshold / 2);
 }
 
-static size_t more_runs(const struct evidence *evidence, size_t have)
+static size_t more_runs(const struct pair *pair, size_t have)
 {
 	size_t low = MAX(have + 1, RUNS_FOR_INTERVAL);
 	size_t high = have + MORE_RUNS_MAX;
 
-	if (!would_settle(evidence, high))
+	if (!would_settle(pair, high))
 		return 0;
 	while (low < high) {
 		size_t middle = (low + high) / 2;
 
-		if (would_settle(evidence, middle))
+		if (would_settle(pair, middle))
 			high = middle;
 		else
 			low = middle + 1;
@@ -241,73 +239,73 @@ static size_t more_runs(const struct evidence *evidence, size_t have)
 	return high - have;
 }
 
-static bool is_gross(const struct evidence *evidence, double noise)
+static bool is_gross(const struct pair *pair, double noise)
 {
-	const struct criteria *criteria = evidence->criteria;
-	const struct side *lower = &evidence->sides[evidence->shift < 0];
-	const struct side *higher = &evidence->sides[evidence->shift >= 0];
+	const struct criteria *criteria = pair->criteria;
+	const struct side *lower = &pair->sides[pair->shift < 0];
+	const struct side *higher = &pair->sides[pair->shift >= 0];
 	double whole_gap = higher->min - lower->max;
-	double gap = whole_gap - evidence->slack;
+	double gap = whole_gap - pair->slack;
 
 	if (gap < GROSS_SIGMAS * noise ||
-	    !reaches_threshold(shift_to_pct(evidence, evidence->shift), criteria))
+	    !reaches_threshold(shift_to_pct(pair, pair->shift), criteria))
 		return false;
 	if (criteria->share)
 		return gap >= GROSS_SHARE && higher->min >= GROSS_FACTOR * lower->max;
-	return (whole_gap >= GROSS_SLACKS * evidence->slack ? whole_gap : gap) >= log(GROSS_FACTOR);
+	return (whole_gap >= GROSS_SLACKS * pair->slack ? whole_gap : gap) >= log(GROSS_FACTOR);
 }
 
-static enum verdict judge_by_interval(struct change *change, const struct evidence *evidence)
+static enum verdict judge_by_interval(struct change *change, const struct pair *pair)
 {
-	const struct criteria *criteria = evidence->criteria;
+	const struct criteria *criteria = pair->criteria;
 	double threshold_pct = verdict_threshold_pct(criteria);
 
 	/* Only alarms pile up over many cases, so "same" needs no more than its own 95%. */
-	set_interval(change, evidence, student_critical(FALSE_ALARM_CHANCE, evidence->freedom));
+	set_interval(change, pair, student_critical(FALSE_ALARM_CHANCE, pair->freedom));
 	if (change->low_pct >= -threshold_pct && change->high_pct <= threshold_pct &&
 	    !reaches_threshold(change->pct, criteria))
 		return VERDICT_SAME;
-	set_interval(change, evidence, alarm_critical(criteria, evidence->freedom));
+	set_interval(change, pair, alarm_critical(criteria, pair->freedom));
 	if ((change->low_pct > ROUNDING || change->high_pct < -ROUNDING) &&
 	    reaches_threshold(change->pct, criteria))
 		return direction(change->pct, criteria);
 	return VERDICT_INCONCLUSIVE;
 }
 
-static struct change judge_timed(const struct evidence *evidence, size_t fewer_runs)
+static struct change judge_timed(const struct pair *pair, size_t fewer_runs)
 {
 	struct change change = {
-		.old = from_scale(evidence, evidence->sides[0].mean),
-		.new = from_scale(evidence, evidence->sides[1].mean),
-		.pct = shift_to_pct(evidence, evidence->shift),
+		.old = from_scale(pair, pair->sides[0].mean),
+		.new = from_scale(pair, pair->sides[1].mean),
+		.pct = shift_to_pct(pair, pair->shift),
 		.low_pct = NAN,
 		.high_pct = NAN,
 		.verdict = VERDICT_INCONCLUSIVE,
 	};
-	double noise = evidence->criteria->noise;
+	double noise = pair->criteria->noise;
 
 	if (fewer_runs >= RUNS_FOR_INTERVAL) {
-		change.verdict = judge_by_interval(&change, evidence);
-		noise = sqrt(run_variance(evidence, evidence->freedom));
+		change.verdict = judge_by_interval(&change, pair);
+		noise = sqrt(run_variance(pair, pair->freedom));
 	}
 	/* Among many noisy cases, the interval from a few runs is wider than a trebling. */
-	if (change.verdict == VERDICT_INCONCLUSIVE && is_gross(evidence, noise)) {
-		change.verdict = direction(change.pct, evidence->criteria);
+	if (change.verdict == VERDICT_INCONCLUSIVE && is_gross(pair, noise)) {
+		change.verdict = direction(change.pct, pair->criteria);
 		change.low_pct = NAN;
 		change.high_pct = NAN;
 	}
 	if (change.verdict == VERDICT_INCONCLUSIVE)
-		change.more_runs = more_runs(evidence, fewer_runs);
+		change.more_runs = more_runs(pair, fewer_runs);
 	return change;
 }
 
 struct change verdict_judge(const double *old, size_t old_count, const double *new,
 			    size_t new_count, const struct criteria *criteria)
 {
-	struct evidence evidence;
+	struct pair pair;
 
 	if (criteria->exact)
 		return judge_exact(summarize(old, old_count), summarize(new, new_count), criteria);
-	evidence = gather(old, old_count, new, new_count, OUTLIER_MIN, criteria);
-	return judge_timed(&evidence, MIN(old_count, new_count));
+	pair = gather(old, old_count, new, new_count, OUTLIER_MIN, criteria);
+	return judge_timed(&pair, MIN(old_count, new_count));
 }

@@ -26,7 +26,7 @@ struct criteria {
 	/* How many verdicts share the 5% chance of a false alarm; 0 counts as 1. */
 	size_t family;
 	bool share; /* see unit_is_share() */
-	bool benefit; /* see unit_is_benefit() */
+	bool benefit; /* see unit_higher_is_better() */
 	/* The two sides did not take turns, so the machine may have drifted between them. */
 	bool drift;
 	/* In the values' unit: a difference this small proves nothing, however often it is seen. */
