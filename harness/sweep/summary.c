@@ -121,13 +121,6 @@ static char *marked_text(double value, bool unstable)
 	return unstable && !isnan(value) ? xasprintf("~%.0f", value) : figure_text(value);
 }
 
-static double cycles_of(const struct series *series)
-{
-	struct scale scale = level_scale(&series, 1);
-
-	return level_cycles(level_of(series, &scale), &scale);
-}
-
 static bool is_unstable(const struct series *series)
 {
 	struct scale scale = level_scale(&series, 1);
@@ -140,18 +133,6 @@ static double env_number(const struct pool *pool, const char *key)
 	double value;
 
 	return text_to_double(dict_get_or(&pool->env, key, ""), &value) ? value : NAN;
-}
-
-/* At the clock rate that the heading gives, where the clock matters. */
-static double nanoseconds_of(const struct pool *pool, const struct series *series)
-{
-	double at_core_rate = 1e9 * cycles_of(series) / env_number(pool, ENV_CORE_HZ);
-
-	if (!isnan(at_core_rate))
-		return at_core_rate;
-	if (!strcmp(series->unit, "ticks"))
-		return 1e9 * series->figures.quiet / env_number(pool, ENV_TICK_HZ);
-	return strcmp(series->unit, "ns") ? NAN : series->figures.quiet;
 }
 
 /* Two standard errors of the quiet level, from the rounds or the runs, whichever say more. */
@@ -180,13 +161,14 @@ static double floor_of(const struct pool *pool, const struct series *series)
 	struct case_id id;
 	uint64_t calls;
 
-	if (series == empty || series == syscall || isnan(cycles_of(series)) ||
+	if (series == empty || series == syscall || isnan(series_cycles(series)) ||
 	    !case_parse(series->name, &id))
 		return NAN;
 	calls = case_calls(&id);
 	if (calls <= 1)
-		return cycles_of(calls ? syscall : empty);
-	return cycles_of(empty) + (double)calls * (cycles_of(syscall) - cycles_of(empty));
+		return series_cycles(calls ? syscall : empty);
+	return series_cycles(empty) +
+	       (double)calls * (series_cycles(syscall) - series_cycles(empty));
 }
 
 static void add_case(struct rows *rows, const struct pool *pool, const struct series *series)
@@ -195,8 +177,8 @@ static void add_case(struct rows *rows, const struct pool *pool, const struct se
 	char **cells = add_row(rows);
 
 	cells[CELL_CASE] = xstrdup(series->name);
-	cells[CELL_CYCLES] = marked_text(cycles_of(series), unstable);
-	cells[CELL_NS] = marked_text(nanoseconds_of(pool, series), unstable);
+	cells[CELL_CYCLES] = marked_text(series_cycles(series), unstable);
+	cells[CELL_NS] = marked_text(series_ns(pool, series), unstable);
 	cells[CELL_ERROR] = error_text(series);
 	cells[CELL_FLOOR] = figure_text(floor_of(pool, series));
 	cells[CELL_MEDIAN] = marked_text(series->figures.median, unstable);
@@ -256,7 +238,7 @@ static bool calls_have_cycles(const struct pool *pool, const char *events, enum 
 	for (enum cell call = CELL_ENABLE; call <= last; call++) {
 		const struct series *series = find_call(pool, call, events);
 
-		if (series_measured(series) && isnan(cycles_of(series)))
+		if (series_measured(series) && isnan(series_cycles(series)))
 			return false;
 		any |= series_measured(series);
 	}
@@ -270,9 +252,9 @@ static void fill_calls(char **cells, const struct pool *pool, const char *events
 		const struct series *series = find_call(pool, call, events);
 
 		if (series_measured(series))
-			cells[call] =
-				marked_text(in_cycles ? cycles_of(series) : series->figures.median,
-					    is_unstable(series));
+			cells[call] = marked_text(in_cycles ? series_cycles(series) :
+							      series->figures.median,
+						  is_unstable(series));
 		else
 			cells[call] = xstrdup(series ? status_name(series->status) : "-");
 	}

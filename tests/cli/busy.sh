@@ -59,5 +59,5 @@ test_cpu_wide_cases_do_not_move_the_figures_of_others() {
 	expect 0 perfcost run --kernel "$image" --name mixed --case 'enable/sw/[14]/group' \
 		--case '*/sw/1/group/c[pg]*'
 	expect 0 perfcost compare --threshold 0 --format csv alone mixed
-	same "$(grep -c ',same$' out)" 2
+	same "$(grep -c ',same,' out)" 2
 }
