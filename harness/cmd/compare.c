@@ -68,6 +68,15 @@ static int compare_named(char *const *words, struct progress *progress, struct e
 	return judge((struct comparison){ &old, &new, &args.globs, args.threshold_pct }, err);
 }
 
+static void note_unmeasured(const struct strvec *configured, const struct strvec *measured,
+			    struct progress *progress)
+{
+	for (size_t i = 0; i < configured->count; i++) {
+		if (!strvec_has(measured, configured->items[i]))
+			progress_note(progress, "not judged: %s has no runs", configured->items[i]);
+	}
+}
+
 static int compare_latest(struct progress *progress, struct error *err)
 {
 	CLEANUP(config_free) struct config config = { 0 };
@@ -94,6 +103,8 @@ static int compare_latest(struct progress *progress, struct error *err)
 	if (latest_open(&latest, args.results, err))
 		return -1;
 	latest_names(&latest, &names);
+	if (!args.only.count && strvec_has(&configured, names.items[0]))
+		note_unmeasured(&configured, &names, progress);
 	for (size_t i = 0; i < chosen->count && !status; i++) {
 		const struct build *build = latest_build(&latest, chosen->items[i], err);
 

@@ -46,8 +46,9 @@ test_configured_kernels_meet_the_one_above_or_the_baseline() {
 	add_run c insns empty:100
 	add_run a insns empty:100
 	add_run b insns empty:120
-	configure a b c
+	configure a b c unmeasured
 	compare 1 --latest
+	has err 'not judged: unmeasured has no runs'
 	same "$(pairs)" 'a>b b>c'
 	compare 2 --latest --format json
 	has err 'choose a kernel with --only'
@@ -74,7 +75,7 @@ test_a_reused_run_counts_as_measured_last() {
 	same "$(pairs)" 'back>later'
 	expect 0 perfcost run --results store --kernel "$image" --name back --case empty
 	same "$(ls store/back)" "$name"
-	compare 0 --latest
+	XDG_CACHE_HOME=$PWD/emptied compare 0 --latest
 	same "$(pairs)" 'later>back'
 }
 
