@@ -50,25 +50,21 @@ const struct bench_info *bench_info_find(const char *name)
 	return NULL;
 }
 
-static bool comes_before(const struct bench_info *a, const struct bench_info *b)
+static unsigned int rank_of(const char *name)
 {
-	if (a->rank == b->rank)
-		return strcmp(a->name, b->name) < 0;
-	return (a->rank ?: UINT_MAX) < (b->rank ?: UINT_MAX);
+	const struct bench_info *info = bench_info_find(name);
+
+	return info && info->rank ? info->rank : UINT_MAX;
 }
 
-const struct bench_info *bench_info_at(size_t index)
+int bench_compare(const void *a, const void *b)
 {
-	for (size_t i = 0; i < REGISTRY_COUNT(bench_infos); i++) {
-		const struct bench_info *info = REGISTRY_AT(bench_infos, i);
-		size_t earlier = 0;
+	const char *x = *(const char *const *)a;
+	const char *y = *(const char *const *)b;
 
-		for (size_t j = 0; j < REGISTRY_COUNT(bench_infos); j++)
-			earlier += comes_before(REGISTRY_AT(bench_infos, j), info);
-		if (earlier == index)
-			return info;
-	}
-	return NULL;
+	if (rank_of(x) == rank_of(y))
+		return strcmp(x, y);
+	return rank_of(x) < rank_of(y) ? -1 : 1;
 }
 
 bool unit_higher_is_better(const char *unit)

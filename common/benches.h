@@ -46,8 +46,8 @@ struct bench_info {
 
 /* NULL when there is none, as in a store from a later release. */
 const struct bench_info *bench_info_find(const char *name);
-/* The benchmarks by rank, and then NULL. */
-const struct bench_info *bench_info_at(size_t index);
+/* For qsort() on benchmarks' names: by rank. */
+int bench_compare(const void *a, const void *b);
 /* Whether a rise is an improvement. */
 bool unit_higher_is_better(const char *unit);
 
