@@ -178,7 +178,8 @@ static void add_case(struct rows *rows, const struct pool *pool, const struct se
 
 	cells[CELL_CASE] = xstrdup(series->name);
 	cells[CELL_CYCLES] = marked_text(series_cycles(series), unstable);
-	cells[CELL_NS] = marked_text(series_ns(pool, series), unstable);
+	if (!isnan(series->figures.quiet))
+		cells[CELL_NS] = marked_text(series_ns(pool, series), unstable);
 	cells[CELL_ERROR] = error_text(series);
 	cells[CELL_FLOOR] = figure_text(floor_of(pool, series));
 	cells[CELL_MEDIAN] = marked_text(series->figures.median, unstable);
