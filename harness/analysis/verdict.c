@@ -10,10 +10,8 @@
 #include <string.h>
 
 #define FALSE_ALARM_CHANCE 0.05
-/* What the other cases say about noise weighs as much as this many runs of the case itself. */
-#define FAMILY_WEIGHT 8.0
-/* It also makes the variance surer, by far less than that. */
-#define FAMILY_FREEDOM 2
+/* What the other cases say about noise is worth this many degrees of freedom. */
+#define FAMILY_FREEDOM 8
 /* Neighbouring runs share the state of the machine: for an alarm, two count as one. */
 #define DRIFT_RUNS 2.0
 /* A run this close to a side, as a fraction, is never an outlier. */
@@ -23,8 +21,6 @@
 #define GROSS_FACTOR 1.9
 #define GROSS_SHARE 0.25
 #define GROSS_SIGMAS 6
-/* A doubling of a cheap call needs no margin for the clock's step once it is this many steps. */
-#define GROSS_SLACKS 3
 #define ROUNDING 1e-9
 
 /* Two sides on the scale where noise adds: logarithms, or for a share fractions of the whole. */
@@ -160,18 +156,23 @@ double verdict_noise(const double *old, size_t old_count, const double *new, siz
 	return pair.freedom ? sqrt(pair.own_variance) : NAN;
 }
 
-/* A few runs can agree by luck, so what else is known can raise the variance but not lower it. */
+static size_t family_freedom(const struct criteria *criteria)
+{
+	return criteria->family_noise > 0 ? FAMILY_FREEDOM : 0;
+}
+
+/* A few runs can agree by luck, so their variance is pooled with the family's. */
 static double run_variance(const struct pair *pair, size_t freedom)
 {
 	const struct criteria *criteria = pair->criteria;
-	double weight = FAMILY_WEIGHT / (FAMILY_WEIGHT + (double)freedom);
-	double own = pair->own_variance;
-	double blended = own + weight * (pow(criteria->family_noise, 2) - own);
+	double borrowed = (double)family_freedom(criteria);
+	double squares =
+		(double)freedom * pair->own_variance + borrowed * pow(criteria->family_noise, 2);
 
-	return fmax(fmax(own, blended), pow(criteria->noise, 2));
+	return fmax(squares / ((double)freedom + borrowed), pow(criteria->noise, 2));
 }
 
-/* The larger of Student's and Welch's, for when the side with fewer runs is the noisier. */
+/* The larger of Student's and Welch's, for when this case, or one side of it, is the noisier. */
 static double standard_error(const struct pair *pair)
 {
 	double variance = run_variance(pair, pair->freedom);
@@ -192,9 +193,8 @@ static double alarm_critical(const struct criteria *criteria, size_t freedom)
 {
 	double chance = FALSE_ALARM_CHANCE / (double)MAX(criteria->family, 1);
 
-	if (criteria->family_noise > 0)
-		freedom += FAMILY_FREEDOM;
-	return student_critical(chance, freedom) * sqrt(criteria->drift ? DRIFT_RUNS : 1);
+	return student_critical(chance, freedom + family_freedom(criteria)) *
+	       sqrt(criteria->drift ? DRIFT_RUNS : 1);
 }
 
 static void set_interval(struct change *change, const struct pair *pair, double critical)
@@ -239,20 +239,19 @@ static size_t more_runs(const struct pair *pair, size_t have)
 	return high - have;
 }
 
-static bool is_gross(const struct pair *pair, double noise)
+static bool is_gross(const struct pair *pair)
 {
 	const struct criteria *criteria = pair->criteria;
 	const struct side *lower = &pair->sides[pair->shift < 0];
 	const struct side *higher = &pair->sides[pair->shift >= 0];
-	double whole_gap = higher->min - lower->max;
-	double gap = whole_gap - pair->slack;
+	double gap = higher->min - lower->max;
 
-	if (gap < GROSS_SIGMAS * noise ||
+	if (gap < GROSS_SIGMAS * (criteria->noise + pair->slack / 2) ||
 	    !reaches_threshold(shift_to_pct(pair, pair->shift), criteria))
 		return false;
 	if (criteria->share)
 		return gap >= GROSS_SHARE && higher->min >= GROSS_FACTOR * lower->max;
-	return (whole_gap >= GROSS_SLACKS * pair->slack ? whole_gap : gap) >= log(GROSS_FACTOR);
+	return gap >= log(GROSS_FACTOR);
 }
 
 static enum verdict judge_by_interval(struct change *change, const struct pair *pair)
@@ -282,18 +281,11 @@ static struct change judge_timed(const struct pair *pair, size_t fewer_runs)
 		.high_pct = NAN,
 		.verdict = VERDICT_INCONCLUSIVE,
 	};
-	double noise = pair->criteria->noise;
 
-	if (fewer_runs >= RUNS_FOR_INTERVAL) {
+	if (fewer_runs >= RUNS_FOR_INTERVAL)
 		change.verdict = judge_by_interval(&change, pair);
-		noise = sqrt(run_variance(pair, pair->freedom));
-	}
-	/* Among many noisy cases, the interval from a few runs is wider than a trebling. */
-	if (change.verdict == VERDICT_INCONCLUSIVE && is_gross(pair, noise)) {
+	else if (is_gross(pair))
 		change.verdict = direction(change.pct, pair->criteria);
-		change.low_pct = NAN;
-		change.high_pct = NAN;
-	}
 	if (change.verdict == VERDICT_INCONCLUSIVE)
 		change.more_runs = more_runs(pair, fewer_runs);
 	return change;

@@ -8,44 +8,104 @@
 
 #define CASES 100
 #define RUNS_MAX 10
+#define ROUNDS 5
 #define TRIALS 400
+/* How much of the machine's state one run hands on to the next. */
+#define DRIFT_MEMORY 0.7
 
+/* Noise is a standard deviation, as a fraction. */
 struct scenario {
 	const char *what;
 	size_t runs;
-	double noise;
+	double noise; /* of each case, between runs */
 	double rise; /* of the first case */
 	double hump_chance; /* that a run of a case is 20% dearer */
 	double outlier_chance; /* that it is three times as dear */
+	double drift; /* of all cases together */
+	double round_noise;
+	double clock_step; /* in ticks, where cases cost 50 to 5,000 */
+	double wild_share; /* of the cases, which are three times as noisy */
+	bool quiet; /* the runs have quiet levels */
 };
 
 struct side {
-	double values[CASES][RUNS_MAX];
+	struct figures runs[CASES][RUNS_MAX];
+	bool unstable[RUNS_MAX];
 	struct series series[CASES];
 	struct pool pool;
 };
 
-static double draw(struct rng *rng, const struct scenario *scenario)
+struct machine_state {
+	struct rng rng;
+	double drift; /* in standard deviations */
+};
+
+static double normal(struct rng *rng)
 {
 	double radius = sqrt(-2 * log(rng_uniform(rng)));
-	double value = 1000 * (1 + scenario->noise * radius * cos(2 * M_PI * rng_uniform(rng)));
 
-	if (rng_uniform(rng) < scenario->hump_chance)
-		value *= 1.2;
-	return rng_uniform(rng) < scenario->outlier_chance ? 3 * value : value;
+	return radius * cos(2 * M_PI * rng_uniform(rng));
 }
 
-static void fill(struct side *side, struct rng *rng, const struct scenario *scenario, double rise)
+static double draw_level(struct machine_state *machine, const struct scenario *scenario,
+			 size_t index)
+{
+	struct rng *rng = &machine->rng;
+	double noise =
+		scenario->noise * ((double)index >= CASES * (1 - scenario->wild_share) ? 3 : 1);
+	double level = 50 * (double)(CASES - index) *
+		       exp(noise * normal(rng) + scenario->drift * machine->drift);
+
+	if (rng_uniform(rng) < scenario->hump_chance)
+		level *= 1.2;
+	return rng_uniform(rng) < scenario->outlier_chance ? 3 * level : level;
+}
+
+/* Adds a run's figures, and what its rounds say of their variance. */
+static void add_run(struct series *series, struct rng *rng, const struct scenario *scenario,
+		    double level)
+{
+	struct figures *run = &series->run_figures[series->count++];
+	double step = scenario->clock_step;
+	double rounds[ROUNDS];
+	double variance = 0;
+	double mean = 0;
+
+	for (size_t i = 0; i < ROUNDS; i++) {
+		rounds[i] =
+			level *
+			(scenario->round_noise > 0 ? exp(scenario->round_noise * normal(rng)) : 1);
+		mean += rounds[i] / ROUNDS;
+	}
+	for (size_t i = 0; i < ROUNDS; i++)
+		variance += pow(rounds[i] / mean - 1, 2) / (ROUNDS - 1) / ROUNDS;
+	*run = series->figures;
+	run->median = step > 0 ? step * round(mean / step) : mean;
+	series->round_variance += variance / (double)scenario->runs;
+	if (scenario->quiet)
+		run->quiet = run->quiet_cycles = mean;
+	series->quiet_variance = series->round_variance;
+}
+
+static void fill(struct side *side, struct machine_state *machine, const struct scenario *scenario,
+		 double rise)
 {
 	for (size_t i = 0; i < CASES; i++) {
-		for (size_t run = 0; run < scenario->runs; run++)
-			side->values[i][run] = draw(rng, scenario) * (i ? 1 : 1 + rise);
 		side->series[i] = (struct series){
 			.name = (char *)"empty",
 			.unit = (char *)"ticks",
-			.values = side->values[i],
-			.count = scenario->runs,
+			.figures = figures_from_samples(NULL, 0),
+			.run_figures = side->runs[i],
+			.run_unstable = side->unstable,
+			.resolution = scenario->clock_step,
 		};
+	}
+	for (size_t run = 0; run < scenario->runs; run++) {
+		machine->drift = DRIFT_MEMORY * machine->drift +
+				 sqrt(1 - pow(DRIFT_MEMORY, 2)) * normal(&machine->rng);
+		for (size_t i = 0; i < CASES; i++)
+			add_run(&side->series[i], &machine->rng, scenario,
+				draw_level(machine, scenario, i) * (i ? 1 : 1 + rise));
 	}
 	side->pool = (struct pool){ .series = side->series, .count = CASES };
 }
@@ -55,14 +115,14 @@ static double simulate(struct scenario scenario)
 {
 	static struct side old;
 	static struct side new;
-	struct rng rng = { 1 };
+	struct machine_state machine = { .rng = { 1 } };
 	size_t hits = 0;
 
 	for (size_t trial = 0; trial < TRIALS; trial++) {
 		struct comparison comparison = { &old.pool, &new.pool, NULL, THRESHOLD_DEFAULT };
 
-		fill(&old, &rng, &scenario, 0);
-		fill(&new, &rng, &scenario, scenario.rise);
+		fill(&old, &machine, &scenario, 0);
+		fill(&new, &machine, &scenario, scenario.rise);
 		comparison_run(&comparison);
 		assert_int_equal(comparison.count, CASES);
 		if (scenario.rise > 0)
@@ -110,6 +170,40 @@ static void a_rise_is_found_among_outliers(void **state)
 		    90);
 }
 
+/* As in tests/data/same-kernel, by their quiet levels and by their medians. */
+#define QUIET_NOISE                                                                                \
+	.noise = 0.004, .drift = 0.003, .round_noise = 0.007, .clock_step = 25, .wild_share = 0.1, \
+	.quiet = true
+#define MEDIAN_NOISE .noise = 0.02, .drift = 0.06, .round_noise = 0.06, .clock_step = 25
+
+static void a_machine_that_drifts_seldom_raises_any_alarm(void **state)
+{
+	assert_true(simulate((struct scenario){ "alarms, quiet levels", 3, QUIET_NOISE }) <= 5);
+	assert_true(simulate((struct scenario){ "alarms, quiet levels", 10, QUIET_NOISE }) <= 5);
+	assert_true(simulate((struct scenario){ "alarms, medians", 3, MEDIAN_NOISE }) <= 5);
+	assert_true(simulate((struct scenario){ "alarms, medians", 10, MEDIAN_NOISE }) <= 5);
+}
+
+static void a_coarse_clock_seldom_raises_any_alarm(void **state)
+{
+	assert_true(simulate((struct scenario){ "alarms, coarse clock", 3, 0.002, .drift = 0.01,
+						.clock_step = 49 }) <= 5);
+}
+
+static void a_third_run_does_not_hide_a_trebling(void **state)
+{
+	assert_true(simulate((struct scenario){ "trebling found, medians", 1, .rise = 2,
+						MEDIAN_NOISE }) >= 95);
+	assert_true(simulate((struct scenario){ "trebling found, medians", 3, .rise = 2,
+						MEDIAN_NOISE }) >= 95);
+}
+
+static void three_quiet_runs_find_five_percent(void **state)
+{
+	assert_true(simulate((struct scenario){ "5% found, quiet levels", 3, .rise = 0.05,
+						QUIET_NOISE }) >= 90);
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -118,6 +212,10 @@ int main(void)
 		cmocka_unit_test(runs_that_treble_by_chance_are_no_gross_change),
 		cmocka_unit_test(a_rise_in_one_case_is_found),
 		cmocka_unit_test(a_rise_is_found_among_outliers),
+		cmocka_unit_test(a_machine_that_drifts_seldom_raises_any_alarm),
+		cmocka_unit_test(a_coarse_clock_seldom_raises_any_alarm),
+		cmocka_unit_test(a_third_run_does_not_hide_a_trebling),
+		cmocka_unit_test(three_quiet_runs_find_five_percent),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
