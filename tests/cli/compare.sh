@@ -89,7 +89,7 @@ test_a_third_run_does_not_hide_a_gross_change() {
 		add_run b ticks trebled:$((3 * level)) "${others[@]}"
 	done
 	compare 1 --format csv a b
-	has out '^trebled,ticks,.*,200,,,3,3,slower,,$'
+	has out '^trebled,ticks,.*,200,[0-9.]+,[0-9.]+,3,3,slower,,$'
 	compare 0 --threshold 250 a b
 }
 
