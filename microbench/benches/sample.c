@@ -83,11 +83,27 @@ static int cost_setup(struct trial *trial, struct state *state, struct error *er
 	return start(trial, state, err);
 }
 
+/*
+ * Every 64th fault also flushes the memory cgroup's statistics. With a period that is a power of
+ * two, that would meet the sampled fault always or never, so take one that the event does not see.
+ */
+static int shift_faults(struct source *source, struct error *err)
+{
+	if (source_ioctl(source, PERF_EVENT_IOC_DISABLE, 0, err))
+		return -1;
+	work_step(&source->work);
+	return source_ioctl(source, PERF_EVENT_IOC_ENABLE, 0, err);
+}
+
 static int cost_sample(struct trial *trial, struct state *state, double *value, struct error *err)
 {
-	watched_word *head = (watched_word *)&state->source.ring.page->data_head;
+	struct source *source = &state->source;
+	watched_word *head = (watched_word *)&source->ring.page->data_head;
 
-	return time_change(trial, state, head, value, err) ?: source_drain(&state->source, err);
+	if (trial->timer.kind == CLOCK_KIND_INSNS && source->work.pages &&
+	    !source->event.attr.freq && shift_faults(source, err))
+		return -1;
+	return time_change(trial, state, head, value, err) ?: source_drain(source, err);
 }
 
 static int slowdown_setup(struct trial *trial, struct state *state, struct error *err)
