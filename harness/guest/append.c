@@ -23,7 +23,6 @@ static const char *const read_by_hand[] = {
 	"no387",
 	"no5lvl",
 	"nofxsr",
-	"nokaslr",
 	"nopti",
 	"nospec_store_bypass_disable",
 	"nospectre_v2",
@@ -157,7 +156,8 @@ static bool is_ignored(const struct word *word, const struct booted *booted)
 	/* The kernel takes any word with a dot for a module's, and says nothing. */
 	if (strchr(word->key, '.'))
 		return !matches_any(word->key, composed) && !image_has(booted->image, word->key);
-	if (!is_unclaimed(word->key, booted->unclaimed))
+	/* Only x86's decompressor knows "nokaslr", and a guest is spared that and its KASLR. */
+	if (!is_unclaimed(word->key, booted->unclaimed) || !strcmp(word->key, "nokaslr"))
 		return false;
 	return !matches_any(word->key, read_by_hand) || !image_has(booted->image, word->key);
 }

@@ -152,33 +152,12 @@ static int exact_run(const struct visit *visit, struct error *err)
 	return result;
 }
 
-/* A percentage of the set "hw" rests on what the PMU counted, and not only on its driver. */
-static void mark_synthetic(struct result *result)
-{
-	AUTO_FREE char *note = NULL;
-	struct case_id id;
-
-	if (!status_has_figures(result->status) || !text_ends_with(result->unit, "_pct") ||
-	    !case_parse(result->name, &id) || strcmp(id.events, "hw"))
-		return;
-	note = result->note;
-	result->note = xasprintf("the event counts are synthetic%s%s", note && *note ? "; " : "",
-				 note ?: "");
-}
-
-static int exact_finish(const struct visit *visit, struct run *run, struct error *err)
-{
-	for (size_t i = 0; i < run->count; i++)
-		mark_synthetic(&run->results[i]);
-	return trace_finish(visit, run, err);
-}
-
 static const struct target exact = {
 	.name = "exact",
 	.exact = true,
 	.boots = true,
 	.describe = exact_describe,
 	.run = exact_run,
-	.finish = exact_finish,
+	.finish = trace_finish,
 };
 TARGET(exact);

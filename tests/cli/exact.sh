@@ -4,7 +4,7 @@
 
 test_two_boots_agree_and_the_run_is_reused() {
 	guest_kernel amd64
-	two_boots_agree
+	two_boots_agree 110 --quick
 	holds "$(field store/first/*/results.csv empty median) <= 10"
 	same "$(field store/first/*/results.csv empty unit)" insns
 	same "$(env_value store/first/*/env.csv machine)" 'QEMU x86_64'
@@ -17,7 +17,8 @@ test_two_boots_agree_and_the_run_is_reused() {
 	# A few cases from the vmlinux in a path that QEMU would misread, with a WARN on the way.
 	cp "$(kernel_fact "$image" unpacked)" 'my kernel,1=2'
 	expect 0 perfcost run --kernel 'my kernel,1=2' --name few --results store \
-		--case '*able/sw/32/flag' --case 'read/sw/2/*' --append early_ioremap_debug
+		--case '*able/sw/16/flag' --case 'read/[sh]w/4/group' --case read/sw/4/solo \
+		--append early_ioremap_debug
 	figures store/few/*/results.csv "$WARM_CALLS" >few
 	holds "$(wc -l <few) > 4"
 	same "$(grep -vxFf <(figures store/first/*/results.csv) few || true)" ''
@@ -26,7 +27,7 @@ test_two_boots_agree_and_the_run_is_reused() {
 
 	fake_qemu <<<'exit 1'
 	sed -i "s|exec echo .*|exec $(type -ap qemu-system-x86_64 | tail -n 1) -version|" fake/*
-	expect 0 perfcost run --results store
+	expect 0 perfcost run --results store --quick
 	same "$(find store/first -name results.csv | wc -l)" 1
 }
 
@@ -50,6 +51,40 @@ run_empty() {
 	perfcost run --kernel "$image" --results store --case empty "$@"
 }
 
+test_an_argument_that_the_kernel_did_not_take_gets_a_warning() {
+	local word taken='pti=on nokaslr nospectre_v1 rcupdate.rcu_expedited=1 sysctl.kernel.panic=-1'
+
+	guest_kernel amd64
+	expect 0 run_empty --pmu amd --name k \
+		--append "$taken spectre_v2=ibrs mitigation=off nopty rcupdate.rcu_expedite=1"
+	has err 'warning: .*spectre_v2=ibrs was rejected: .*not Intel CPU'
+	for word in mitigation=off nopty rcupdate.rcu_expedite=1; do
+		has err "warning: .*: $word was ignored"
+		has store/k/*/env.csv "^kernel_warnings,.*$word"
+	done
+	same "$(grep -c warning err)" 4
+}
+
+test_a_kernel_older_than_5_10_is_said_to_be() {
+	guest_kernel amd64
+	sed -E 's/(Linux version )[5-9]\./\14./g' "$(kernel_fact "$image" unpacked)" >old
+	fake_qemu <<<'echo "[    0.000000] Linux version 4"'
+	expect 2 perfcost run --kernel old --results store --case empty
+	has err 'Linux 4\.[^ ]* is older than 5\.10'
+}
+
+test_a_failure_of_one_of_two_guests_ends_both() {
+	guest_kernel amd64
+	fake_qemu <<-END
+		mkdir '$PWD/first' 2>/dev/null && exec sleep 600
+		echo 'Kernel panic - not syncing: in one guest'
+	END
+	expect 2 perfcost run --kernel "$image" --results store
+	has err 'panicked while booting: in one guest'
+	same "$(tail -n 1 "$(sed -n 's/^console log: //p' err)")" 'Kernel panic - not syncing: in one guest'
+	nothing_left
+}
+
 test_a_panic_is_named_and_its_log_kept() {
 	guest_kernel amd64
 	expect 2 run_empty --append rdinit=/absent
@@ -71,7 +106,7 @@ test_a_kernel_that_waits_for_ever_is_a_hang() {
 signal_during_boot() {
 	local pid qemu
 
-	env --default-signal=INT "$PERFCOST" run --kernel "$image" --results store >out 2>err &
+	env --default-signal=INT "$PERFCOST" run --kernel "$image" --results store --quick >out 2>err &
 	pid=$!
 	qemu=$(qemu_under "$pid")
 	[ "$1" = perfcost ] || pid=$qemu

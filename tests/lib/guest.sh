@@ -20,13 +20,14 @@ figures() {
 
 WARM_CALLS='^(enable|disable|read)/[a-z]+/[0-9]+/[a-z0-9]+(/(ids|times|running))?$'
 
-# two_boots_agree: measures the core suite twice on $image, side by side, as "first" and "second"
+# two_boots_agree CASES [OPTION...]: measures $image twice, side by side, as "first" and "second".
+# At least that many cases must run.
 two_boots_agree() {
 	printf 'kernel "%s" { image = "%s" }\n' first "$image" second "$image" >kernels.conf
-	expect 0 perfcost run --results store -j 2
+	expect 0 perfcost run --results store -j 2 "${@:2}"
 	diff <(figures store/first/*/results.csv) <(figures store/second/*/results.csv)
 	awk -F, 'NR > 1 && $10 != "skipped"' store/first/*/results.csv >ran
-	holds "$(wc -l <ran) >= 400 && $(figures ran | wc -l) >= 0.9 * $(wc -l <ran)"
+	holds "$(wc -l <ran) >= $1 && $(figures ran | wc -l) >= 0.9 * $(wc -l <ran)"
 	same "$(awk -F, '$10 == "failed"' ran)" ''
 	same "$(awk -F, -v warm="$WARM_CALLS" '$2 ~ warm && $10 != "ok"' ran)" ''
 }

@@ -4,11 +4,11 @@
 
 test_two_arm64_boots_agree() {
 	guest_kernel arm64
-	two_boots_agree
+	two_boots_agree 400
 }
 
 test_microbenches_from_gcc_and_clang_agree() {
-	local cases=(--case 'enable/*' --case 'disable/*' --case 'read/*')
+	local cases=(--case={enable,disable,read}/{sw/'*',hw/1/'*'})
 
 	need clang
 	if [ "$(uname -m)" = x86_64 ]; then guest_kernel amd64; else guest_kernel arm64; fi

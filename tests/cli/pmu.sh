@@ -1,0 +1,88 @@
+# shellcheck shell=bash
+# The x86 guest's PMU models, under a stock kernel's own drivers.
+. "$ROOT/tests/lib/guest.sh"
+
+# on_model intel|amd: sets $run to a run that is made once, and $csv to its results
+on_model() {
+	local store=$SHARED/pmu-$1 specs=(--events r1a8)
+
+	guest_kernel amd64
+	[ "$1" = amd ] || specs+=(--events 'cpu/event=0xb7,umask=1,offcore_rsp=0x10001/')
+	[ -d "$store" ] || expect 0 perfcost run --kernel "$image" --pmu "$1" --results "$store" \
+		"${specs[@]}" --events hw --events cache --case={en,dis}able/'*'/{1,2,16}/group \
+		--case read/hw/1/solo/running --case 'rdpmc/hw/1/*'
+	run=$(echo "$store"/*/*/)
+	csv=$run/results.csv
+	lacks "$csv" ',failed,'
+	lacks "$run/env.csv" '^kernel_warnings'
+}
+
+# accesses CASE: its wrmsr, rdmsr and rdpmc instructions
+accesses() {
+	for column in msr_writes msr_reads counter_reads; do field "$csv" "$1" $column; done | xargs
+}
+
+test_the_intel_driver_programs_and_reads_the_model() {
+	on_model intel
+	has "$run/console.log" 'full-width counters, Intel PMU driver'
+	has "$run/env.csv" '^boot_recipe,.*; PMU intel [0-9]'
+	same "$(accesses enable/hw/1/group)" '4 0 0'
+	same "$(accesses disable/hw/1/group)" '3 0 1'
+	same "$(accesses read/hw/1/solo/running)" '0 0 1'
+	same "$(field "$csv" enable/cache/2/group status)" ok
+	same "$(field "$csv" enable/hw/16/group status)" skipped
+}
+
+test_the_amd_driver_programs_and_reads_the_model() {
+	on_model amd
+	has "$run/console.log" 'Fam17h\+ core perfctr, AMD PMU driver'
+	has "$run/env.csv" '^boot_recipe,.*; PMU amd [0-9]'
+	same "$(accesses enable/hw/1/group)" '4 0 0'
+	same "$(accesses disable/hw/1/group)" '3 2 1'
+	same "$(field "$csv" enable/custom/2/group status)" ok
+}
+
+test_an_offcore_event_writes_one_more_register() {
+	on_model intel
+	same "$(field "$csv" enable/custom2/1/group msr_writes)" \
+		$(($(field "$csv" enable/custom/1/group msr_writes) + 1))
+}
+
+test_a_trapped_rdpmc_costs_what_one_instruction_does() {
+	local pmu bare=()
+
+	for pmu in intel amd; do
+		on_model $pmu
+		same "$(accesses rdpmc/hw/1/group/bare)" '0 0 1'
+		same "$(field "$csv" rdpmc/hw/1/group/cold status)" ok
+		bare+=("$(field "$csv" rdpmc/hw/1/group/bare median)")
+	done
+	same "${bare[0]}" "${bare[1]}"
+	# The monitor runs for more than a hundred.
+	holds "${bare[0]} < 30"
+}
+
+test_without_a_model_the_released_figures_stand() {
+	local released=("$ROOT"/tests/data/debian/6.1.0-52-cloud-amd64/*/results.csv)
+
+	need qemu-system-x86_64
+	image=$(debian_image linux-image-6.1.0-52-cloud-amd64)
+	# So many cases are shared between two guests, and the release had one.
+	expect 0 perfcost run --kernel "$image" --pmu none --name none --results store \
+		--case={enable,disable,read}/sw/'*' --case enable/hw/1/group
+	same "$(grep -c 'Linux version' store/none/*/console.log)" 2
+	figures store/none/*/results.csv "$WARM_CALLS" >now
+	holds "$(wc -l <now) > 150"
+	diff now <(figures "${released[0]}" "$WARM_CALLS")
+	same "$(field store/none/*/results.csv enable/hw/1/group status)" skipped
+	has <(field store/none/*/results.csv enable/hw/1/group note) 'pmu intel or amd'
+	same "$(env_value store/none/*/env.csv pmu_model)" none
+}
+
+test_a_model_is_refused_where_there_is_none() {
+	expect 2 perfcost run --pmu intel --case empty
+	has err 'a model for the exact target'
+	guest_kernel arm64
+	expect 2 perfcost run --kernel "$image" --pmu amd --case empty
+	has err 'a model for x86-64 kernels'
+}
