@@ -39,7 +39,7 @@ test_a_goal_gets_only_what_its_kernels_need() {
 test_apt_is_never_asked_for_a_package_that_would_remove_another() {
 	script apt-get 'case "$*" in' \
 		'*--simulate*-cross*) echo "Remv gcc-multilib [4:12.2.0-3]" ;;' \
-		'install\ -y*) echo "$*" >asked ;;' esac
+		'install\ -y*) echo "$*" >asked ;;' 'esac'
 	expect 0 deps install cross graphs
 	has err 'Leaving out the cross compiler: apt would remove gcc-multilib.*CROSS_COMPILE='
 	has asked '--no-remove .*gnuplot-nox qemu-system-[a-z0-9]*$'
@@ -52,7 +52,7 @@ test_what_fedora_and_arch_lack_is_named_with_what_to_do() {
 	has err 'Leaving out the cross compiler: dnf has no package for it.*static libc'
 	has asked '^install -y qemu-system-[a-z0-9]*-core$'
 	rm bin/dnf
-	script pacman 'case "$*" in' '-Si*libcsv*) exit 1 ;;' '-S\ *) echo "$*" >asked ;;' esac
+	script pacman 'case "$*" in' '-Si*libcsv*) exit 1 ;;' '-S\ *) echo "$*" >asked ;;' 'esac'
 	expect 1 deps install build
 	has err 'Leaving out libcsv: .*look in the AUR'
 	has asked ' hwloc '
