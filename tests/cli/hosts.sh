@@ -177,8 +177,8 @@ test_the_documented_fleet_recipe_gives_stores_that_merge_by_copying() {
 
 	expect 0 perfcost run --target left "${SMALL[@]}" --results elsewhere
 	cp -R elsewhere/. results/local/
-	expect 0 perfcost compare --format csv --case syscall left left
-	same "$(field out syscall runs_old)" 2
+	expect 0 perfcost compare --format json --case syscall left left
+	same "$(jq .old.runs out)" 2
 	perfcost compare --format csv --case syscall left right >out 2>err || true
 	same "$(field out syscall verdict)" incomparable
 }

@@ -26,9 +26,9 @@ test_boots_take_turns_and_the_users_text_stays_text() {
 	same "$(for run in results/local/b/*; do env_value "$run/env.csv" kernel_identity; done | uniq)" \
 		"$(identity b)"
 	box_is_tidy box
-	perfcost compare --format csv --case syscall a b >out 2>err || [ $? -eq 1 ]
-	same "$(field out syscall runs_old) $(field out syscall runs_new)" '2 2'
-	lacks out incomparable
+	# A case leaves out the runs in which the machine was busy, but the kernel has them all.
+	perfcost compare --format json --case syscall a b >out 2>err || [ $? -eq 1 ]
+	same "$(jq -r '"\(.old.runs) \(.new.runs) \(.cases[0].kind)"' out)" '2 2 compared'
 }
 
 test_another_kernel_or_command_line_is_never_recorded() {

@@ -243,5 +243,5 @@ wrap_ssh() {
 
 # run_count KERNEL
 run_count() {
-	find results/local -mindepth 2 -maxdepth 2 -path "*/$1/*" 2>/dev/null | wc -l
+	find results/local -mindepth 2 -maxdepth 2 -type d -path "*/$1/*" 2>/dev/null | wc -l
 }
