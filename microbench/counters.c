@@ -8,6 +8,9 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+/* PERF_ATTR_SIZE_VER7. We set no field beyond it. */
+#define ATTR_BYTES 128
+
 /* A count, two times and an id, and the group's size. */
 #define WORDS_PER_EVENT_MAX 5
 #define BUFFER_ALIGNMENT 4096
@@ -47,6 +50,8 @@ static int join_group(struct event *member, const struct event *leader, struct e
 
 static void apply_options(const struct counters *counters, struct perf_event_attr *attr)
 {
+	/* With later headers the struct is longer, and an open would have more to copy or check. */
+	attr->size = MIN(sizeof(*attr), ATTR_BYTES);
 	attr->read_format = counters->options.read_format;
 	if (counters->shape.group_size != 1)
 		attr->read_format |= PERF_FORMAT_GROUP;
