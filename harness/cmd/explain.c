@@ -26,7 +26,7 @@ static const struct option_spec options[] = {
 		   "by function, call path, source line or instruction"),
 	OPT_RESULTS(&results_dir),
 	OPT_EVENTS(&event_specs),
-	OPT_LIST("program", &program_words, "PATH", "your program, for a case user/NAME"),
+	OPT_PROGRAM(&program_words),
 	OPT_FLAG("sample", &sample, "sample an image on its target, in place of counting"),
 	KERNEL_OPTIONS(&choice),
 	{ 0 },

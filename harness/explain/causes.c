@@ -1,5 +1,6 @@
 #include "harness/explain/causes.h"
 
+#include "harness/analysis/judge.h"
 #include "harness/explain/changes.h"
 
 #include <math.h>
@@ -307,8 +308,12 @@ void cause_describe(const struct cause *cause, struct strbuf *out)
 
 	add_amount(out, start, cause->asleep_ns, "ns asleep");
 	add_amount(out, start, cause->change, "insns");
-	for (enum operation operation = 0; operation < OPERATION_KINDS; operation++)
-		add_amount(out, start, cause->operations[operation], operation_name(operation));
+	for (enum operation operation = 0; operation < OPERATION_KINDS; operation++) {
+		if (cause->operations[operation] == 0)
+			continue;
+		strbuf_addstr(out, out->length > start ? ", " : "");
+		operation_describe(operation, round(100 * cause->operations[operation]) / 100, out);
+	}
 	strbuf_addstr(out, " a call");
 }
 

@@ -40,7 +40,7 @@ void causes_find(struct causes *causes, const struct profiles *old, const struct
 		 const struct strvec *cases, enum cause_direction direction);
 void causes_free(struct causes *causes);
 
-/* Appends, say, "+27 insns, +1 atomics a call". */
+/* Appends, say, "+27 insns, +1 atomic a call". */
 void cause_describe(const struct cause *cause, struct strbuf *out);
 /* "", " (new)" or " (gone)", to follow the function's name. */
 const char *cause_mark(const struct cause *cause);

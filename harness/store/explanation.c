@@ -4,6 +4,7 @@
 #include "harness/csv/writer.h"
 #include "harness/util/file.h"
 #include "harness/util/hash.h"
+#include "harness/util/scratch.h"
 
 #include <math.h>
 #include <stdlib.h>

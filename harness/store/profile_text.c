@@ -186,6 +186,8 @@ static void parse_ran(struct parser *parser)
 		stretch->count = take_below(parser, count - parser->next_instruction + 1);
 		stretch->times = take_count(parser);
 		parser->next_instruction += stretch->count;
+		if (!stretch->count)
+			parser->at = NULL;
 	}
 }
 

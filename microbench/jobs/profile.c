@@ -40,7 +40,7 @@
 #define WORDS_MAX (4 << 20)
 
 /* Shared with the round's process. */
-static struct findings {
+static struct sampled {
 	bool pmu;
 	bool cpu_wide;
 	uint32_t pid;

@@ -120,6 +120,23 @@ static void a_file_cut_anywhere_is_an_error_that_names_it(void **state)
 	}
 }
 
+static void a_row_that_points_outside_the_file_is_refused(void **state)
+{
+	static const char *const rows[] = { "node 1 5 1 1", "node 3 1 1 1", "node 0 0 1 1",
+					    "ran 2 1 1",    "ran 1 2 1",    "ran 0 0 1" };
+
+	for (size_t i = 0; i < ARRAY_SIZE(rows); i++) {
+		CLEANUP(profiles_free) struct profiles profiles = { 0 };
+		AUTO_FREE char *text = xasprintf("perfcost-profiles 1 x86_64\n" FUNCTIONS
+						 "at 10 1\nbytes 90 90\ncase a\n" START "%s\nend\n",
+						 rows[i]);
+		struct error err;
+
+		assert_int_equal(profiles_parse(&profiles, text, &err), -1);
+		assert_contains(err.text, "line 12 is damaged");
+	}
+}
+
 static void assert_causes(const char *old_rows, const char *new_rows,
 			  enum cause_direction direction, const char *expected)
 {
@@ -159,14 +176,14 @@ static void a_caller_answers_for_one_more_call_of_an_old_function(void **state)
 {
 	assert_causes(FUNCTIONS "case a\n" START "node 2 2 1 10 1\nnode 2 3 1 5\n",
 		      FUNCTIONS "case a\n" START "node 2 2 1 10 1\nnode 2 3 1 6\nnode 3 2 1 10 1\n",
-		      CAUSES_OF_RISE, "ioctl +11 insns, +1 atomics a call in 1; 1 unexplained");
+		      CAUSES_OF_RISE, "ioctl +11 insns, +1 atomic a call in 1; 1 unexplained");
 }
 
 static void an_operation_has_a_cause_where_the_instructions_fell(void **state)
 {
 	assert_causes(FUNCTIONS "case a\n" START "node 2 2 1 10\nnode 2 3 1 5\n",
 		      FUNCTIONS "case a\n" START "node 2 2 1 2\nnode 2 3 1 5 0 0 0 1\n",
-		      CAUSES_OF_RISE, "ioctl +1 msr_writes a call in 1; 1 unexplained");
+		      CAUSES_OF_RISE, "ioctl +1 MSR write a call in 1; 1 unexplained");
 }
 
 int main(void)
@@ -176,6 +193,7 @@ int main(void)
 		cmocka_unit_test(instructions_are_matched_wherever_the_code_lies),
 		cmocka_unit_test(the_stored_form_keeps_all_and_the_newest_run_counts),
 		cmocka_unit_test(a_file_cut_anywhere_is_an_error_that_names_it),
+		cmocka_unit_test(a_row_that_points_outside_the_file_is_refused),
 		cmocka_unit_test(a_new_function_is_one_cause_however_often_it_is_called),
 		cmocka_unit_test(a_caller_answers_for_one_more_call_of_an_old_function),
 		cmocka_unit_test(an_operation_has_a_cause_where_the_instructions_fell),
