@@ -10,7 +10,6 @@
 /* With a case's name, its base and its total, that is as wide as a mail. */
 #define COMMITS_PER_TABLE 4
 #define ALL_CASES_SHOWN 8
-#define REASON_LINES 4
 
 static const char *const headline_cases[] = {
 	"enable/hw/1/group", "disable/hw/1/group", "read/hw/1/group",
@@ -176,13 +175,16 @@ static void write_extreme(const struct prose *prose, const char *what,
 		   row->reason ?: "");
 }
 
+/* The path of a log is of no use to the letter's readers. */
 static void write_reason(const struct prose *prose, const char *reason)
 {
 	CLEANUP(strvec_free) struct strvec lines = { 0 };
 
 	strvec_split(&lines, reason, "\n");
-	for (size_t i = 0; i < MIN(lines.count, REASON_LINES); i++)
-		prose_item(prose, "%s", lines.items[i]);
+	for (size_t i = 0; i < lines.count; i++) {
+		if (!text_ends_with(lines.items[i], ".log"))
+			prose_item(prose, "%s", lines.items[i]);
+	}
 }
 
 static void write_patch(const struct patch_series *series, const struct patch *patch,
@@ -190,7 +192,7 @@ static void write_patch(const struct patch_series *series, const struct patch *p
 {
 	CLEANUP(strbuf_free) struct strbuf headline = { 0 };
 
-	prose_say(&prose, "%zu/%zu %s", patch->number, series->length, patch->title);
+	prose_say(&prose, "[%zu/%zu] %s", patch->number, series->length, patch->title);
 	if (patch->reason)
 		write_reason(&prose, patch->reason);
 	if (!patch->against)

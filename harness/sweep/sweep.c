@@ -3,6 +3,7 @@
 #include "common/env.h"
 #include "common/io.h"
 #include "common/shared.h"
+#include "common/text.h"
 #include "harness/config/expand.h"
 #include "harness/store/read.h"
 #include "harness/sweep/resume.h"
@@ -50,6 +51,8 @@ static void note_failure(struct sweep *sweep, size_t index, const struct error *
 {
 	const char *label = label_of(&sweep->testbeds[index]);
 
+	if (label && text_after(err->text, label) && err->text[strlen(label)] == ' ')
+		label = NULL;
 	sweep->outcomes[index].failed = true;
 	sweep->outcomes[index].error = *err;
 	if (err->kind != ERROR_INTERRUPTED)

@@ -126,6 +126,24 @@ test_a_hint_that_misleads_changes_no_answer() {
 	same "$(jq -r '.culprits[].id' out)" "$culprit"
 }
 
+# The stored run of the dear kernel is given the cheap one's count, and one more atomic.
+test_a_rise_in_an_operation_count_is_bisected_like_any_other() {
+	local checks=cache/perfcost/checks
+
+	two_levels
+	fake_tree linux "$cheap"
+	seed $checks
+	awk -F, -v OFS=, 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == "atomics") at = i }
+		NR > 1 { $at++ } 1' $checks/cheap/*/results.csv >"$(echo $checks/dear/*/results.csv)"
+	good=$(git -C "$tree" rev-parse HEAD)
+	filler main 2
+	culprit=$(change image1 "$dear")
+	filler main 3
+	expect 0 perfcost bisect --case $CASE --no-explain --git "$tree" --good "$good" --bad main \
+		--format json
+	same "$(jq -r '.culprits[] | "\(.id) \(.unit) \(.new - .old)"' out)" "$culprit atomics 1"
+}
+
 test_bisect_resumes_after_kills_and_interrupts_at_random_moments() {
 	two_lasting_levels
 	fake_tree linux "$one"
@@ -231,6 +249,7 @@ test_a_range_that_cannot_be_bisected_is_explained() {
 test_check_drives_git_bisect_run_and_boots_the_baseline_once() {
 	two_levels
 	fake_tree linux "$cheap"
+	seed cache/perfcost/checks
 	good=$(git -C "$tree" rev-parse HEAD)
 	filler main 2
 	culprit=$(change image1 "$dear")

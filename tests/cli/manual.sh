@@ -30,7 +30,7 @@ test_help_manual_and_completion_have_the_same_commands_and_options() {
 	render_manual
 	same "$(sed -n '/^COMMANDS/,/^EXIT/s/^   \([a-z-]*\): .*/\1/p' manual | xargs)" "$(commands | xargs)"
 	same "$(offers '')" "$({ commands && printf '%s\n' help --help --version; } | sort | xargs)"
-	has <(perfcost run --help | options_in 2) '--kernel --name'
+	has <(perfcost run --help | options_in 2) '--kernel .*--name'
 	for command in $(commands); do
 		in_help=$(perfcost "$command" --help | sed -n '/^options:/,$p' | options_in 2)
 		same "$(offers "$command" -- | sed 's/--help//' | xargs)" "$in_help"

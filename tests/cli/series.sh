@@ -23,9 +23,9 @@ test_each_commit_meets_its_parent_and_one_that_does_not_build_is_shown() {
 	has out '^perf_event costs over 4 commits: 1 slower, 1 faster, 1 changed nothing,'
 	has out '^case \(insns\) +base +1/4 +4/4 +all$'
 	has out "^$CASE +[0-9]+ +-2[0-9] +\\+2[0-9] +0$"
-	has <(grep -A 1 "^2/4 ${idle:0:12}" out) 'Changed nothing'
-	has <(grep -A 3 "^3/4 ${broken:0:12}" out) 'does not build'
-	sed -n "/^4\\/4 ${loss:0:12}/,\$p" out >last
+	has <(grep -A 1 "^.2/4. ${idle:0:12}" out) 'Changed nothing'
+	has <(grep -A 3 "^.3/4. ${broken:0:12}" out) 'does not build'
+	sed -n "/^.4\\/4. ${loss:0:12}/,\$p" out >last
 	has last "this is against ${idle:0:12}"
 	has last "worst slowdown: $CASE, [0-9]+ -> [0-9]+ insns"
 	has last '__event_disable'

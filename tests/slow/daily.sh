@@ -33,7 +33,7 @@ test_a_series_with_a_gain_a_no_op_and_a_regression() {
 	has out '3 commits: 1 slower, 1 faster, 1 changed nothing\.'
 	has out '^enable/sw/1/group +[0-9]+ +-50 +0 +-'
 	has out '^disable/sw/1/group +[0-9]+ +0 +\+40 +\+'
-	has <(grep -A 1 "^2/3 ${idle:0:12}" out) 'Changed nothing'
+	has <(grep -A 1 "^.2/3. ${idle:0:12}" out) 'Changed nothing'
 	expect 1 perfcost series --git "$repo" --results store --case "$CASE" --format json "$start.."
 	lacks err 'building|measured in'
 	same "$(jq -r '.commits[].comparison.causes[] | .function, .change' out | xargs)" \
