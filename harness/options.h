@@ -35,12 +35,6 @@ struct option_spec {
 	char letter;
 };
 
-#define OPT(name_, type_, value_, argument_, help_, ...)                                      \
-	{                                                                                     \
-		.name = (name_), .type = (type_), .value = (value_), .argument = (argument_), \
-		.help = (help_), __VA_ARGS__                                                  \
-	}
-
 /* clang-format off */
 #define OPTION(name_, type_, argument_, help_, ...) \
 	{ .name = (name_), .type = (type_), .argument = (argument_), .help = (help_), __VA_ARGS__ }

@@ -2,6 +2,7 @@
 
 #include "common/text.h"
 #include "harness/util/file.h"
+#include "harness/util/scratch.h"
 
 #include <unistd.h>
 

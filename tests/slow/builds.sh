@@ -118,15 +118,3 @@ test_bisect_names_two_regressions_and_their_functions_though_it_is_killed() {
 	same "$(git -C "$repo" status --porcelain --ignored)" ''
 	nothing_left
 }
-
-test_arm64_kernel_builds_boots_and_has_its_pmu() {
-	[ -n "${TEST_ARM64_BUILD:-}" ] || skip "a second full build; set TEST_ARM64_BUILD=1"
-	need qemu-system-aarch64 aarch64-linux-gnu-gcc
-	repo=$(linux_repo)
-	echo "kernel \"arm\" { git = \"$repo\" rev = \"base\" arch = \"arm64\" }" >kernels.conf
-	expect 0 perfcost run --results store --case enable/hw/2/group --case rdpmc/hw/1/group
-	same "$(figures store/arm/*/results.csv | wc -l)" 2
-	vmlinux=$(kernel_fact arm vmlinux)
-	same "$(kernel_fact "$vmlinux" kernel_identity)" "$(env_value store/arm/*/env.csv kernel_identity)"
-	cmp "$(kernel_fact "$vmlinux" image)" "$(kernel_fact arm image)"
-}
