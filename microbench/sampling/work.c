@@ -33,24 +33,31 @@ static const struct frame *chain_of(const struct work *work)
 	return &frames[WORK_FRAMES_MAX - (work->frames ?: WORK_FRAMES)];
 }
 
-/* Reads @address and loops, with the frame pointer on @chain. */
-ALWAYS_INLINE void step_at(const void *address, uint64_t turns, const struct frame *chain)
+/*
+ * Reads @address and loops, with the frame pointer on @chain, and tells whether @word changed
+ * meanwhile. A sample from just before or after has some other call chain, and so another cost.
+ */
+ALWAYS_INLINE bool step_at(const void *address, uint64_t turns, const struct frame *chain,
+			   watched_word *word)
 {
 	uint64_t sum;
 
 #if defined(__x86_64__)
-	__asm__ volatile("mov %%rbp, %%rdx; mov %[frames], %%rbp\n"
-			 "movzbq (%[address]), %[sum]\n" CHAIN_LOOP "mov %%rdx, %%rbp"
+	__asm__ volatile("mov %%rbp, %%rdx; mov %[frames], %%rbp; mov (%[word]), %%r8d\n"
+			 "movzbq (%[address]), %[sum]\n" CHAIN_LOOP
+			 "mov (%[word]), %k[sum]; mov %%rdx, %%rbp; xor %%r8d, %k[sum]"
 			 : [turns] "+c"(turns), [sum] "=&a"(sum)
-			 : [address] "S"(address), [frames] "D"(chain)
-			 : "rdx", "cc", "memory");
+			 : [address] "S"(address), [frames] "D"(chain), [word] "b"(word)
+			 : "rdx", "r8", "cc", "memory");
 #else
-	__asm__ volatile("mov x9, x29; mov x29, %[frames]\n"
-			 "ldrb %w[sum], [%[address]]\n" CHAIN_LOOP "mov x29, x9"
+	__asm__ volatile("mov x9, x29; mov x29, %[frames]; ldr w10, [%[word]]\n"
+			 "ldrb %w[sum], [%[address]]\n" CHAIN_LOOP
+			 "ldr %w[sum], [%[word]]; mov x29, x9; eor %w[sum], %w[sum], w10"
 			 : [turns] "+&r"(turns), [sum] "=&r"(sum)
-			 : [address] "r"(address), [frames] "r"(chain)
-			 : "x9", "cc", "memory");
+			 : [address] "r"(address), [frames] "r"(chain), [word] "r"(word)
+			 : "x9", "x10", "cc", "memory");
 #endif
+	return sum;
 }
 
 /* Reading maps the shared zero page: a fault that allocates nothing, and so hardly varies. */
@@ -91,7 +98,7 @@ static uint64_t step_turns(const struct work *work)
 
 void work_step(struct work *work)
 {
-	step_at(next_address(work), step_turns(work), chain_of(work));
+	step_at(next_address(work), step_turns(work), chain_of(work), (watched_word *)frames);
 }
 
 double work_run(struct work *work, struct timer *timer, size_t steps)
@@ -108,11 +115,8 @@ static double watch_step(struct work *work, struct timer *timer, watched_word *w
 	const void *address = next_address(work);
 	uint64_t turns = step_turns(work);
 	const struct frame *chain = chain_of(work);
-	uint32_t before, after;
-	double time = WINDOW(timer, before = *word; step_at(address, turns, chain); after = *word);
 
-	*changed = before != after;
-	return time;
+	return WINDOW(timer, *changed = step_at(address, turns, chain, word));
 }
 
 double work_cpu_seconds(void)
