@@ -4,10 +4,13 @@
 
 #include <math.h>
 
-/* Probes of a core that is left alone agree within 3%, and sharing it adds 20% and more. */
-#define PROBE_TOLERANCE 1.1
-/* So many observations may hold one whose probes were too good to be true. */
-#define OBSERVATIONS_PER_FLUKE 200
+/*
+ * Probes of a core that is left alone agree within 3%. Those of a shared one are 15% higher and
+ * more, and scatter so that hardly a process comes this close even to their own least.
+ */
+#define PROBE_TOLERANCE 1.05
+/* From so many observations on, the best is passed over: it may be too good to be true. */
+#define FLUKE_OBSERVATIONS 200
 /* Of the processes at each end, this share is pulled in: the probes miss a disturbance at times. */
 #define WINSOR_SHARE 0.1
 
@@ -88,11 +91,10 @@ struct process_level quiet_reduce(const struct blocks *blocks, double *values, d
 
 void quiet_observe(struct quiet_floor *floor, double contention)
 {
-	double *last = &floor->lowest[MIN(floor->seen, FLOOR_DEPTH - 1)];
-
-	if (floor->seen++ < FLOOR_DEPTH || contention < *last)
-		*last = contention;
-	values_sort(floor->lowest, MIN(floor->seen, FLOOR_DEPTH));
+	if (!floor->seen++)
+		floor->best = floor->second = INFINITY;
+	floor->second = fmin(floor->second, fmax(floor->best, contention));
+	floor->best = fmin(floor->best, contention);
 }
 
 void quiet_add(struct quiet_case *tally, struct quiet_floor *floor, struct process_level process)
@@ -104,8 +106,7 @@ void quiet_add(struct quiet_case *tally, struct quiet_floor *floor, struct proce
 
 double quiet_limit(const struct quiet_floor *floor)
 {
-	return floor->lowest[MIN(floor->seen / OBSERVATIONS_PER_FLUKE, FLOOR_DEPTH - 1)] *
-	       PROBE_TOLERANCE;
+	return (floor->seen < FLUKE_OBSERVATIONS ? floor->best : floor->second) * PROBE_TOLERANCE;
 }
 
 bool quiet_proves_sharing(const struct quiet_floor *floor, double nop_cycles)

@@ -8,7 +8,6 @@
 #include "microbench/block.h"
 
 #define QUIET_PROCESSES_MAX 600
-#define FLOOR_DEPTH 8
 
 /* One process, by those of its blocks whose probes were its best. */
 struct process_level {
@@ -32,7 +31,8 @@ struct quiet_case {
 struct quiet_floor {
 	double shared; /* cycles a NOP that prove a second thread, whatever else was seen; or 0 */
 	size_t seen;
-	double lowest[FLOOR_DEPTH]; /* sorted */
+	double best;
+	double second;
 };
 
 /* The mean over a case's quiet processes, or a part of them. */

@@ -146,6 +146,14 @@ static void one_fluke_among_many_does_not_set_the_floor(void **state)
 	assert_int_equal(whole().processes, 251);
 }
 
+static void two_quiet_moments_in_a_long_busy_run_set_it(void **state)
+{
+	add_processes(500, 1400, 1, SHARED);
+	quiet_observe(&best, ALONE);
+	quiet_observe(&best, ALONE);
+	assert_int_equal(whole().processes, 0);
+}
+
 static void a_level_lies_between_the_clocks_steps_and_ignores_an_interrupt(void **state)
 {
 	add_block(75, probe(1, ALONE), probe(1, ALONE));
@@ -192,6 +200,7 @@ int main(void)
 		TEST(a_quiet_spell_too_short_for_a_process_still_sets_the_floor),
 		TEST(a_core_that_is_always_shared_is_never_quiet),
 		TEST(one_fluke_among_many_does_not_set_the_floor),
+		TEST(two_quiet_moments_in_a_long_busy_run_set_it),
 		TEST(a_level_lies_between_the_clocks_steps_and_ignores_an_interrupt),
 		TEST(a_sleep_is_not_converted_to_cycles),
 		TEST(processes_are_dealt_to_the_rounds_in_order),
