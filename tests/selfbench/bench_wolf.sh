@@ -18,10 +18,13 @@ cycles_under() {
 	level trial/*/*/results.csv "$slowed" quiet_cycles
 }
 
-# measure NAME RUNS [COMMAND...]
+# measure NAME LEAST MOST [COMMAND...]: a busy host makes runs wait, and then there are fewer
 measure() {
-	expect 0 "${@:3}" "$PERFCOST" run --results store --name "$1" --runs "$2" \
-		"${cases[@]/#/--case=}"
+	local runs deadline=$((SECONDS + 6 * $3))
+
+	for ((runs = 0; runs < $2 || (runs < $3 && SECONDS < deadline); runs++)); do
+		expect 0 "${@:4}" "$PERFCOST" run --results store --name "$1" "${cases[@]/#/--case=}"
+	done
 }
 
 # verdicts COUNT RUN...: compares the first COUNT runs with the rest
@@ -35,30 +38,35 @@ verdicts() {
 		{ print $at["case"], $at["verdict"], $at["change_pct"] }' out
 }
 
-# The filter has a cost of its own, and then one for each instruction.
+# The core hides a filter's first additions behind other work, so its length is found by halving.
 plain=$(cycles_under env)
-short=$(cycles_under ./slowdown 0)
-long=$(cycles_under ./slowdown 1000)
-length=$(awk "BEGIN { n = 1000 * (1.05 * $plain - $short) / ($long - $short); print (n > 0 ? int(n) : 0) }")
+length=512
+for step in 256 128 64 32 16; do
+	cycles=$(cycles_under ./slowdown $((length - step)))
+	awk -v slow="$cycles" -v plain="$plain" 'BEGIN { exit slow >= 1.05 * plain }' ||
+		length=$((length - step))
+done
 
-measure plain 25
-measure slow 6 ./slowdown "$length"
+measure plain 8 25
+measure slow 3 6 ./slowdown "$length"
 plain_runs=(store/plain/*/) slow_runs=(store/slow/*/)
-for i in {0..19}; do
+comparisons=$((${#plain_runs[@]} - 5))
+for ((i = 0; i < comparisons; i++)); do
 	verdicts 1 "${plain_runs[@]:i:2}" | sed "s/^/$i /" >>one
 	verdicts 3 "${plain_runs[@]:i:6}" | sed "s/^/$i /" >>three
+	verdicts 3 "${plain_runs[@]:i:3}" "${slow_runs[@]:i % (${#slow_runs[@]} - 2):3}" |
+		awk -v name="$slowed" '$1 == name' >>found
 done
-for i in {0..9}; do
-	verdicts 3 "${plain_runs[@]:2*i:3}" "${slow_runs[@]:i % 4:3}" | awk -v name="$slowed" '$1 == name'
-done >found
 
-alarms() {
-	awk '$3 ~ /slower|faster/ && !seen[$1]++ { count++ } END { print count + 0 }' "$1"
+alarmed_pct() {
+	awk -v all="$comparisons" '$3 ~ /slower|faster/ && !seen[$1]++ { count++ }
+		END { printf "%.0f", 100 * count / all }' "$1"
 }
-target 'false alarms in 20 real comparisons, one run a side' "$(alarms one)" 1
-target 'false alarms in 20 real comparisons, three runs a side' "$(alarms three)" 1
+target "false alarms in $comparisons real comparisons, one run a side" "$(alarmed_pct one)" 5 %
+target "false alarms in $comparisons real comparisons, three runs a side" "$(alarmed_pct three)" 5 %
 target "  of their ${#cases[@]} cases, not called the same" \
 	"$(awk '$3 != "same" { other++ } END { printf "%.0f", 100 * other / NR }' three)" 50 %
 rise=$(awk '{ sum += $3 } END { printf "%.1f", sum / NR }' found)
-target "a real slowdown of $rise%, missed in 10 comparisons" "$((10 - $(grep -c slower found || true)))" 1
+target "a real slowdown of $rise%, missed in $comparisons comparisons" \
+	"$((100 - 100 * $(grep -c slower found || true) / comparisons))" 10 %
 target '  its size' "$rise" 6 %
