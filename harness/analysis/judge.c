@@ -142,7 +142,8 @@ static size_t take_operation(const struct series *series, enum operation operati
 
 	for (size_t i = 0; i < series->count; i++) {
 		values[count] = series->run_figures[i].operations[operation];
-		if (!isnan(values[count]))
+		/* A call that sleeps is traced along with whatever ran meanwhile. */
+		if (!isnan(values[count]) && !(series->run_figures[i].asleep_ns > 0))
 			count++;
 	}
 	return count;

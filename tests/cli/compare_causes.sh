@@ -104,6 +104,15 @@ test_one_new_atomic_is_slower_and_says_where() {
 	same "$(verdict enable/sw/1/group)" faster
 }
 
+test_the_operations_of_a_call_that_sleeps_are_not_judged() {
+	profiled a 1 500:9 500 100
+	sed -i '1s/$/,asleep_ns/; 2s/$/,400/' "$run/results.csv"
+	profiled b 1 500:9 501:1 100
+	sed -i '1s/$/,asleep_ns/; 2s/$/,400/' "$run/results.csv"
+	compare 0 --format csv a b
+	same "$(verdict enable/sw/1/group)" same
+}
+
 test_an_atomic_for_instructions_is_undecided() {
 	profiled a 1 500 500 100
 	profiled b 1 500 400:1 100
