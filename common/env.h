@@ -48,6 +48,7 @@
 #define ENV_RECIPE "boot_recipe" /* all about a boot that can move a figure, but ENV_APPEND */
 #define ENV_EMULATOR "emulator" /* the version of QEMU, which moves no figure */
 #define ENV_LOADER "loader" /* a hash of what runs before an exact guest's kernel */
+#define ENV_MICROBENCH_COMPILER "microbench_compiler" /* it moves the cases that time C code */
 #define ENV_CLOCK "clock"
 #define ENV_CLOCK_STEP "clock_step" /* the least that a timed sample can change by */
 #define ENV_EVENTS_PREFIX "events." /* then a set's name: its events in full */

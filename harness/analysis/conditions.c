@@ -82,6 +82,7 @@ static const struct condition conditions[] = {
 	/* These are meant to move no figure, so they are suspects and no bar to comparing. */
 	{ ENV_EMULATOR, EXPLAINS | REUSE, "emulator" },
 	{ ENV_LOADER, EXPLAINS | REUSE, "loader" },
+	{ ENV_MICROBENCH_COMPILER, EXPLAINS, "microbench's compiler" },
 
 	{ ENV_NO_PROFILES, REUSE },
 	{ ENV_TRACK, REUSE },

@@ -19,7 +19,7 @@ against_base() {
 plant() {
 	insert_code $CORE __perf_event_enable '{ static atomic_t planted; atomic_inc(\&planted); }'
 	insert_code $CORE __perf_event_disable 'smp_mb();'
-	insert_code $CORE perf_read 'asm volatile("wrmsr" :: "c"(MSR_IA32_SYSENTER_CS), "a"(0), "d"(0));'
+	insert_code $CORE perf_read_group 'asm volatile("wrmsr" :: "c"(MSR_IA32_SYSENTER_CS), "a"(0), "d"(0));'
 	insert_code $CORE _perf_event_reset 'asm volatile("xor %%eax, %%eax; cpuid" ::: "eax", "ebx", "ecx", "edx");'
 	insert_code $CORE perf_fasync "$(nops 1)"
 }
@@ -41,7 +41,7 @@ test_each_planted_operation_is_slower_and_a_function_that_no_case_runs_is_uncove
 	done <<-'EOF'
 		enable/sw/1/group atomics __perf_event_enable
 		disable/sw/1/group fences __perf_event_disable
-		read/sw/1/group msr_writes perf_read
+		read/sw/1/group msr_writes perf_read_group
 		reset/sw/1/group serializing _perf_event_reset
 	EOF
 	same "$(jq -c .uncovered out)" '["perf_fasync"]'
