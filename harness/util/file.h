@@ -20,8 +20,6 @@ bool dir_exists(const char *path);
 
 /* Creates or truncates. For a place that others cannot see yet, such as a scratch folder. */
 int file_write(const char *path, const void *data, size_t length, struct error *err);
-/* Others see the old file or the new one, never a part. */
-int file_replace(const char *path, const void *data, size_t length, struct error *err);
 int file_rename(const char *from, const char *to, struct error *err);
 int file_copy(const char *from, const char *to, struct error *err);
 

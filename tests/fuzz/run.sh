@@ -50,7 +50,6 @@ seed_weaver() {
 		'stop latency: 20 cycles' 'read latency: 30 cycles' '### Perf Results 1' >results
 }
 
-# shellcheck disable=SC2016 # the dollars are gdb's
 seed_profiles() {
 	printf '%s\n' 'perfcost-profiles 1 x86_64' 'function f' 'source f.c' 'at 10 0' 'line 0 7' \
 		'bytes 90 0f31' 'case syscall' 'node 0 0 1 2 1' 'node 1 0 1 -1' 'ran 0 2 1' end >text
