@@ -37,7 +37,6 @@ static const struct {
 	{ "fill", "none" },
 	{ "color", "black" },
 	{ "stroke", "none" },
-	{ "stroke", "currentColor" },
 	{ "text-anchor", "start" },
 	{ "stroke-width", "1.00" },
 };
@@ -49,8 +48,11 @@ static const char *const symbols[] = {
 	[12] = "M0-1.3L1.3 0 0 1.3-1.3 0z",
 };
 
-static bool is_needless(const char *key, const char *value)
+static bool is_needless(const char *name, const char *key, const char *value)
 {
+	/* Each line has its own, and nothing else has any. */
+	if (!strcmp(name, "g") && !strcmp(key, "stroke"))
+		return true;
 	for (size_t i = 0; i < ARRAY_SIZE(needless); i++) {
 		if (!strcmp(key, needless[i].key))
 			return !needless[i].value || !strcmp(value, needless[i].value);
@@ -108,8 +110,9 @@ static void add_symbol(struct strbuf *out, const char *reference)
 }
 
 /* Gives a polygon's points, which it leaves out. */
-static const char *add_attributes(struct strbuf *out, const char **attributes, bool symbol)
+static const char *add_attributes(struct strbuf *out, const char *name, const char **attributes)
 {
+	bool symbol = !strcmp(name, "use");
 	const char *points = "";
 
 	for (; *attributes; attributes += 2) {
@@ -119,7 +122,7 @@ static const char *add_attributes(struct strbuf *out, const char **attributes, b
 			add_symbol(out, attributes[1]);
 		} else if (!strcmp(key, "points")) {
 			points = attributes[1];
-		} else if (!is_needless(key, attributes[1])) {
+		} else if (!is_needless(name, key, attributes[1])) {
 			markup_addf(out, " %s=\"", symbol && !strcmp(key, "color") ? "fill" : key);
 			if (!strcmp(key, "d") || !strcmp(key, "transform"))
 				add_coordinates(out, attributes[1]);
@@ -133,10 +136,8 @@ static const char *add_attributes(struct strbuf *out, const char **attributes, b
 
 static void add_tag(struct strbuf *out, const char *name, const char **attributes)
 {
-	bool symbol = !strcmp(name, "use");
-
-	markup_addf(out, "<%s", symbol ? "path" : name);
-	add_attributes(out, attributes, symbol);
+	markup_addf(out, "<%s", strcmp(name, "use") ? name : "path");
+	add_attributes(out, name, attributes);
 	strbuf_addch(out, '>');
 }
 
@@ -145,7 +146,7 @@ static void add_polygon(struct copy *copy, const char **attributes)
 {
 	struct strbuf *out = copy->out;
 	struct strbuf tag = { 0 };
-	const char *points = add_attributes(&tag, attributes, false);
+	const char *points = add_attributes(&tag, "polygon", attributes);
 
 	if (out->length == copy->polygon_end &&
 	    !strcmp(strbuf_text(&tag), strbuf_text(&copy->polygon_tag)))

@@ -134,9 +134,10 @@ int model_load(struct model *model, const char *results_dir, size_t last, struct
 			return -1;
 		list_cases(model, i);
 	}
-	if (model->cases.count)
-		qsort(model->cases.items, model->cases.count, sizeof(char *), compare_case_names);
-	strvec_sort(&model->benches);
+	if (!model->cases.count)
+		return 0;
+	qsort(model->cases.items, model->cases.count, sizeof(char *), compare_case_names);
+	qsort(model->benches.items, model->benches.count, sizeof(char *), bench_compare);
 	return 0;
 }
 

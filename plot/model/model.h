@@ -13,7 +13,7 @@ struct model {
 	size_t track_count;
 	size_t kernel_count; /* in the tracks; the other pools are too old to be shown */
 	struct strvec cases; /* of all tracks, in case_compare() order */
-	struct strvec benches; /* sorted */
+	struct strvec benches; /* by rank */
 	struct strvec warnings; /* about what was damaged and is left out */
 };
 

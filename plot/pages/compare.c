@@ -18,6 +18,7 @@ struct sheet {
 	const struct track *track;
 	struct verdicts verdicts;
 	struct strbuf *cells; /* for each history */
+	json_t **cycles; /* for each history, by class: they do not depend on the other side */
 	struct strvec notes;
 	json_t *note_numbers;
 };
@@ -30,14 +31,14 @@ static struct word class_level(const struct sheet *sheet, size_t history, size_t
 	return series_measured(series) ? markup_number(series_level(series)) : (struct word){ "" };
 }
 
-static struct word class_cycles(const struct sheet *sheet, size_t history, size_t class)
+/* The rows come by their old class, so each class in turn is the next to have none. */
+static void add_cycles(json_t *cycles, size_t class, const struct comparison_row *row)
 {
-	size_t kernel = sheet->verdicts.tables[history].examples[class];
-	const struct series *series = sheet->track->histories[history].cells[kernel];
-
-	return series_measured(series) && !isnan(series_cycles(series)) ?
-		       markup_number(series_cycles(series)) :
-		       (struct word){ "" };
+	if (json_array_size(cycles) == class)
+		json_array_append_new(cycles, json_null());
+	if (row && row->kind == ROW_COMPARED && !isnan(row->judged.old_cycles))
+		json_array_set_new(cycles, class,
+				   json_text(markup_number(row->judged.old_cycles).text));
 }
 
 static void add_note(struct sheet *sheet, struct strbuf *cells, const struct comparison_row *row)
@@ -72,6 +73,8 @@ static void add_cell(void *context, size_t history, size_t old, size_t new,
 	struct sheet *sheet = context;
 	struct strbuf *cells = &sheet->cells[history];
 
+	if (!unit_is_exact(sheet->track->unit))
+		add_cycles(sheet->cycles[history], old, row);
 	if (row) {
 		strbuf_addf(cells, "%d|%s", row->change.verdict, table_row_change(row).text);
 		add_note(sheet, cells, row);
@@ -91,7 +94,6 @@ static json_t *describe_case(struct sheet *sheet, size_t index)
 	json_t *object = json_object();
 	json_t *classes = json_array();
 	json_t *levels = json_array();
-	json_t *cycles = json_array();
 
 	for (size_t i = 0; i < sheet->track->kernel_count; i++) {
 		if (sheet->verdicts.judged[i])
@@ -99,15 +101,13 @@ static json_t *describe_case(struct sheet *sheet, size_t index)
 	}
 	for (size_t i = 0; i < table->count; i++)
 		json_array_append_new(levels, json_text(class_level(sheet, index, i).text));
-	for (size_t i = 0; i < table->count && !unit_is_exact(sheet->track->unit); i++)
-		json_array_append_new(cycles, json_text(class_cycles(sheet, index, i).text));
 	json_put(object, "name", json_text(history->name));
 	json_put(object, "slug", json_text(history->slug.text));
 	json_put(object, "unit", json_text(history->unit));
 	json_put(object, "about", json_text(about));
 	json_put(object, "classes", classes);
 	json_put(object, "levels", levels);
-	json_put(object, "cycles", cycles);
+	json_put(object, "cycles", sheet->cycles[index]);
 	json_put(object, "cells", json_text(strbuf_text(&sheet->cells[index])));
 	return object;
 }
@@ -152,9 +152,12 @@ static void write_verdicts(struct writer *writer, const struct track *track)
 	struct sheet sheet = {
 		.track = track,
 		.cells = xcalloc(track->history_count, sizeof(*sheet.cells)),
+		.cycles = xcalloc(track->history_count, sizeof(json_t *)),
 		.note_numbers = json_object(),
 	};
 
+	for (size_t i = 0; i < track->history_count; i++)
+		sheet.cycles[i] = json_array();
 	verdicts_plan(&sheet.verdicts, track);
 	writer->failed = writer->failed ||
 			 verdicts_judge(&sheet.verdicts, track, add_cell, &sheet, writer->err);
@@ -169,6 +172,7 @@ static void write_verdicts(struct writer *writer, const struct track *track)
 	verdicts_free(&sheet.verdicts);
 	strvec_free(&sheet.notes);
 	json_decref(sheet.note_numbers);
+	free(sheet.cycles);
 	free(sheet.cells);
 }
 

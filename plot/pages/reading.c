@@ -53,8 +53,12 @@ static void add_cheapest(const struct reading *reading, const char *bench, const
 	     way++) {
 		if (!way->plain || strcmp(way->id.bench, bench))
 			continue;
-		page_addf(reading->page, "%s <b>%s %s</b> (", lead, markup_number(way->level).text,
+		page_addf(reading->page, "%s <b>%s %s</b>", lead, markup_number(way->level).text,
 			  way->series->unit);
+		if (!isnan(series_cycles(way->series)))
+			page_addf(reading->page, ", about %s cycles",
+				  markup_number(series_cycles(way->series)).text);
+		page_addf(reading->page, " (");
 		page_add_case_link(reading->page, reading->track, way->history);
 		page_addf(reading->page, "). ");
 		return;

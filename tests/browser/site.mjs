@@ -47,6 +47,12 @@ function graphFaults() {
 
 		if (own.width < 300 || !svg.querySelector(".spots title") || !svg.querySelector("path, polygon"))
 			fault("too small, empty or without values");
+		for (const shape of svg.querySelectorAll("text, path")) {
+			const { fill, stroke } = getComputedStyle(shape);
+
+			if ((fill === "none") === (stroke === "none"))
+				fault(`a ${shape.tagName} is unseen or outlined`);
+		}
 		for (const text of svg.querySelectorAll("text")) {
 			const box = text.getBoundingClientRect();
 
@@ -60,7 +66,8 @@ function graphFaults() {
 			upright.push(box);
 		}
 	}
-	if (!document.querySelector("figure svg"))
+	// Of a long history, only the newest kernels have graphs.
+	if (!document.querySelector("figure svg, #changes"))
 		faults.push("no graph");
 	if (document.documentElement.scrollWidth > innerWidth)
 		faults.push("the page is wider than the window");

@@ -273,7 +273,7 @@ test_the_reading_page_has_the_cheapest_read_the_floors_and_what_was_skipped() {
 	quiet_store store
 	report
 	text_of site/pages/reading.html >page
-	has page 'rdpmc was skipped .* The cheapest read\(\) takes 896 ticks \( read/sw/1/solo \)'
+	has page 'rdpmc was skipped .* The cheapest read\(\) takes 896 ticks , about 1,600 cycles \( read/sw/1/solo \)'
 	has page 'read/sw/1/solo 896 1,600 400 '
 	has page 'syscall \(floor\) 448 800 200 '
 	has page 'rdpmc/hw/1/group no PMU'

@@ -77,7 +77,7 @@ quiet_store() {
 			add_run "$1" "6.$kernel" target=native clock=ticks tick_hz=2e9 core_hz=4e9 </dev/null
 			awk -v kernel="$kernel" -v run="$run" '
 				function row(name, cycles) {
-					cycles *= 1 + (run - 1) / 1000
+					cycles *= 1 + (run == 2 ? 4 : run - 1) / 1000
 					print name ",ticks,ok,,2500," cycles * (0.5 + kernel / 50) "," cycles
 				}
 				BEGIN {

@@ -27,6 +27,7 @@ add_build() {
 		NR == FNR { other[$2] = $0; next }
 		$3 ~ /able$/ && int((step + 1) / 2) % 2 || $3 ~ /^(open|close)$/ && int(step / 2) % 2 { $0 = other[$2] }
 		$10 == "ok" && rand() < 0.05 { for (i = 12; i <= 17; i++) $i += 2 }
+		FNR > 1 { $1 = "night" }
 		{ print }' "${runs[1]}/results.csv" "${runs[0]}/results.csv" >"$dir/results.csv"
 }
 
@@ -50,5 +51,6 @@ for ((build = 0; build < BUILDS; build++)); do
 	add_build "$build"
 done
 timed "$PERFCOST" report --results nightly --out nightly-site
+lacks err 'left out'
 target "site of $BUILDS builds of the core suite, drawn in $seconds s and $peak_mb MB" \
 	"$(($(bytes_in nightly-site) / 1000000))" 500 MB
