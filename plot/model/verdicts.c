@@ -8,7 +8,7 @@
 
 /* Each is some seconds of work, and some megabytes for the browser. */
 #define EXACT_VERDICTS_MAX 2000000
-#define TIMED_KERNELS_MAX 40
+#define TIMED_VERDICTS_MAX 600000
 
 static bool same_run(const struct figures *a, const struct figures *b)
 {
@@ -64,7 +64,6 @@ static size_t find_class(const struct track *track, size_t history,
 static void offer_kernel(struct verdicts *verdicts, const struct track *track, size_t kernel)
 {
 	size_t cost = 0;
-	size_t widest = 0;
 
 	if (verdicts->judged[kernel])
 		return;
@@ -75,9 +74,8 @@ static void offer_kernel(struct verdicts *verdicts, const struct track *track, s
 		table->classes[kernel] = find_class(track, i, table, kernel);
 		classes = MAX(table->count, table->classes[kernel] + 1);
 		cost += classes * classes;
-		widest = MAX(widest, classes);
 	}
-	if (unit_is_exact(track->unit) ? cost > EXACT_VERDICTS_MAX : widest > TIMED_KERNELS_MAX)
+	if (cost > (unit_is_exact(track->unit) ? EXACT_VERDICTS_MAX : TIMED_VERDICTS_MAX))
 		return;
 	verdicts->judged[kernel] = true;
 	for (size_t i = 0; i < verdicts->count; i++) {

@@ -91,9 +91,11 @@ export class Browser {
 
 	/** Until the page's script has added such an element. */
 	async waitFor(selector) {
+		const deadline = Date.now() + 60000;
+
 		while (!await this.evaluate((wanted) => document.querySelector(wanted) !== null, selector)) {
-			if (this.problems.length)
-				throw new Error(this.problems.join("\n"));
+			if (this.problems.length || Date.now() > deadline)
+				throw new Error(`no ${selector}: ${this.problems.join("\n")}`);
 			await setTimeout(10);
 		}
 	}

@@ -187,6 +187,13 @@ async function checkCompare(path) {
 	await browser.waitFor("#rows > *");
 	assert.deepEqual(await state(), swapped);
 	assert(await browser.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+	await browser.evaluate(() => {
+		const [old, now] = document.querySelectorAll("select");
+
+		old.selectedIndex = 1;
+		now.dispatchEvent(new Event("change"));
+	});
+	console.log(await browser.evaluate(() => document.querySelector("#outcome").textContent));
 	await browser.open(`${site}/pages/compare.html`, { query: "old=<b>nothing" });
 	assert.match(await browser.evaluate(() => document.querySelector("#outcome").textContent), /do not have/);
 }
