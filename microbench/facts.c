@@ -180,6 +180,7 @@ void facts_emit(int cpu)
 	if (getpid() != 1)
 		report(ENV_CONFIG_HASH, config_hash(system.release));
 	report(ENV_COMPILER, compiler());
+	report(ENV_MICROBENCH_COMPILER, xstrdup(__VERSION__));
 	report(ENV_CMDLINE, io_read_setting("/proc/cmdline"));
 	report(ENV_MITIGATIONS, mitigations());
 	report(ENV_ARCH, xstrdup(arch_name(ARCH_HOST)));
