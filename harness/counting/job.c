@@ -1,6 +1,7 @@
 #include "harness/counting/job.h"
 
 #include "common/env.h"
+#include "common/text.h"
 
 const char *pmu_kind_caveat(enum pmu_kind kind)
 {
@@ -28,7 +29,10 @@ static int find_pmu_kind(const struct testbed *testbed, enum pmu_kind *kind, str
 		return 0;
 	if (testbed->target->describe(&visit, &env, err))
 		return -1;
-	*kind = dict_get(&env, ENV_PMU_MODEL) ? PMU_MODELLED : PMU_EMULATED;
+	if (!dict_get(&env, ENV_PMU_MODEL))
+		*kind = PMU_EMULATED;
+	else if (!text_equal(dict_get(&env, ENV_PMU_MODEL), "none"))
+		*kind = PMU_MODELLED;
 	return 0;
 }
 

@@ -1,5 +1,6 @@
 #include "harness/guest/share.h"
 
+#include "common/program.h"
 #include "harness/util/hash.h"
 
 #include <string.h>
@@ -20,7 +21,7 @@ static int hold(void *context, const struct strvec *record, struct error *err)
 static size_t count_shares(const struct plan *plan)
 {
 	/* Only the guest finds out which cases a program has. */
-	if (dict_get(&plan->settings, PLAN_JOB) || dict_get(&plan->settings, "program_cases"))
+	if (dict_get(&plan->settings, PLAN_JOB) || dict_get(&plan->settings, PLAN_PROGRAM_CASES))
 		return 1;
 	return MAX(1, MIN(plan->step_count / STEPS_FOR_A_SHARE, SHARES_MAX));
 }

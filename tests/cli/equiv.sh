@@ -132,4 +132,7 @@ test_the_x86_models_counts_get_no_verdict() {
 	has out '^instructions,loop,1.98,2.02,,,synthetic,$'
 	lacks out ',(ok|silent|low|high|unselective),[a-z]*$'
 	has err 'counts are synthetic'
+	expect 0 perfcost events --kernel "$image" --pmu none
+	has out '^0 of the 42'
+	lacks out synthetic
 }

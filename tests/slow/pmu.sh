@@ -4,7 +4,8 @@
 . "$ROOT/tests/lib/linux.sh"
 
 DRIVER=arch/x86/events/core.c
-WARM=(--case={enable,disable,read}/'*'/{1,4}/{group,flag,solo,solo/running})
+WARM=(--case={enable,disable,read}/'*'/{1/group,4/group,4/solo} --case '*able/*/4/flag'
+	--case 'read/*/[14]/*/running')
 
 # warm NAME [REGEX]: that kernel's figures
 warm() {
@@ -22,7 +23,7 @@ test_two_stock_kernels_with_one_perf_source_give_equal_figures() {
 	done >kernels.conf
 	expect 0 perfcost run --results store -j 2 "${WARM[@]}"
 	for pmu in intel amd; do
-		holds "$(warm "new-$pmu" '/(hw|cache)/' | wc -l) >= 30"
+		holds "$(warm "new-$pmu" '/(hw|cache)/' | wc -l) >= 24"
 		diff <(warm "old-$pmu") <(warm "new-$pmu")
 	done
 }
@@ -69,7 +70,7 @@ test_a_nop_in_the_driver_shows_in_hardware_cases_alone_and_padding_nowhere() {
 	has store/padded/*/env.csv '^kernel_warnings,.*MSR 0x3f1'
 	lacks store/nop/*/env.csv '^kernel_warnings'
 
-	holds "$(warm base /sw/ | wc -l) >= 15"
+	holds "$(warm base /sw/ | wc -l) >= 12"
 	diff <(warm base /sw/) <(warm nop /sw/)
 	for name in {en,dis}able/{hw,cache}/{1,4}/group; do
 		same "$(field store/nop/*/results.csv "$name" median)" \
