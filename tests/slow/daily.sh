@@ -44,12 +44,12 @@ test_an_uncommitted_edit_and_its_revert() {
 	need qemu-system-x86_64
 	repo=$(linux_repo)
 	insert_code "$repo/$CORE" __perf_event_disable "$(nops 40)"
-	insert_code "$repo/$CORE" perf_event_set_output "$(nops 3)"
+	insert_code "$repo/$CORE" perf_event_pause "$(nops 3)"
 	expect 2 goal check LINUX="$repo"
 	cat out
 	has <(head -n 1 out) '^Regression'
 	has out '__perf_event_disable: \+40 '
-	has <(grep -A 2 'run by no case' out) perf_event_set_output
+	has <(grep -A 2 'run by no case' out) perf_event_pause
 	same "$(git -C "$repo" status --porcelain --ignored)" " M $CORE"
 	git -C "$repo" checkout -q .
 	expect 0 goal check LINUX="$repo"
