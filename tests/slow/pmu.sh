@@ -56,7 +56,7 @@ change_the_driver() {
 }
 
 test_a_nop_in_the_driver_shows_in_hardware_cases_alone_and_padding_nowhere() {
-	local nop padded name
+	local nop padded name added
 
 	need qemu-system-x86_64
 	repo=$(linux_repo)
@@ -73,8 +73,9 @@ test_a_nop_in_the_driver_shows_in_hardware_cases_alone_and_padding_nowhere() {
 	holds "$(warm base /sw/ | wc -l) >= 12"
 	diff <(warm base /sw/) <(warm nop /sw/)
 	for name in {en,dis}able/{hw,cache}/{1,4}/group; do
-		same "$(field store/nop/*/results.csv "$name" median)" \
-			$(($(field store/base/*/results.csv "$name" median) + 1))
+		added=$(($(field store/nop/*/results.csv "$name" median) - $(field store/base/*/results.csv "$name" median)))
+		# An ioctl passes through the function once or twice.
+		holds "$added == 1 || $added == 2"
 	done
 	diff <(warm nop) <(warm padded)
 }
