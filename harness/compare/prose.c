@@ -65,7 +65,7 @@ void grid_figure(struct grid *grid, double value)
 
 void prose_add_pct(struct strbuf *text, double pct)
 {
-	if (fabs(pct) >= 1e5)
+	if (fabs(pct) >= 1e9)
 		strbuf_addf(text, "%+.0e", pct);
 	else
 		strbuf_addf(text, "%+.*f", fabs(pct) >= 100 ? 0 : fabs(pct) >= 1 ? 1 : 2, pct);
