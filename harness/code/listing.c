@@ -11,6 +11,8 @@
 #define X86_REX_W_MASK 0xf8
 #define X86_REX_W 0x48
 #define X86_MOV_IMMEDIATE 0xc7
+/* After an x86 instruction that Capstone does not know, it may take an address for code. */
+#define X86_RESYNC_BYTES 32
 
 int lister_open(struct lister *lister, const struct code *code, struct error *err)
 {
@@ -135,11 +137,16 @@ void lister_list(struct lister *lister, const struct function *function, struct 
 	uint64_t address = function->address;
 	size_t left = function->size;
 	size_t unpadded = out->length;
+	uint64_t trusted_from = 0;
 	bool after_adrp = false;
 
 	while (cs_disasm_iter(lister->capstone, &bytes, &left, &address, lister->insn)) {
 		bool takes_address = arm64 && arm64_takes_address(lister->insn);
 
+		if (lister->insn->address < trusted_from)
+			continue;
+		if (!arm64 && lister->insn->id == X86_INS_INVALID)
+			trusted_from = lister->insn->address + X86_RESYNC_BYTES;
 		/* The linker turns an adrp into an adr where a CPU erratum asks for it. */
 		strbuf_addstr(out, takes_address ? "adrp" : lister->insn->mnemonic);
 		strbuf_addch(out, ' ');
