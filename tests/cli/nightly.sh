@@ -10,7 +10,7 @@ night() {
 }
 
 silent_night() {
-	night 0 "$@"
+	night 0
 	same "$(cat out err)" ''
 }
 

@@ -3,6 +3,11 @@
 # cache and every slow test uses it, so that they share one work tree and one full build.
 . "$ROOT/tests/lib/git.sh"
 
+# Tests run side by side, and take turns at it.
+mkdir -p "$XDG_CACHE_HOME"
+exec 8>"$XDG_CACHE_HOME/linux.lock"
+flock 8
+
 # linux_repo: prints the repository's path. Its tag "base" is the unchanged source.
 linux_repo() {
 	local tarball repo
