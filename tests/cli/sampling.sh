@@ -114,9 +114,9 @@ test_the_site_draws_slowdowns_and_the_spread_of_shares() {
 	in_guest 1
 	expect 0 perfcost report --results "$SHARED/sampling-1" --out site
 	has site/pages/benchmarks/multiplex.html '8 events \+ pinned group'
-	has site/pages/benchmarks/sample.html 'Slowdown from sampling cycles'
 	slowdown=$(median sample/hw/1/solo/period200000-slowdown | awk '{ printf "%.1f", $1 - 100 }')
-	has site/pages/graphs/*.slowdown.hw@*.svg ">$slowdown<"
+	sed 's,</svg>,&\n,g' site/pages/benchmarks/sample.html >graphs
+	has graphs "Slowdown from sampling cycles.*>$slowdown<"
 }
 
 test_explain_steps_a_change_of_period() {
