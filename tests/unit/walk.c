@@ -33,7 +33,8 @@ static void assert_walked(const char *script, size_t asleep_ns, renderer *render
 		};
 		pointers[i] = &sites[i];
 		blocks[i] = (struct site_list){ &pointers[i], 1 };
-		steps[i] = task ? (struct log_step){ task, LOG_SWITCH } : (struct log_step){ i, 1 };
+		steps[i] = task ? (struct log_step){ task & 0xff, LOG_SWITCH } :
+				  (struct log_step){ i & 0xff, 1 };
 		window.halts += *word == '!';
 	}
 	window.step_count = words.count;
@@ -128,12 +129,14 @@ static void expensive_instructions_are_told_from_their_cheap_kin(void **state)
 	for (size_t i = 0; i < ARRAY_SIZE(instructions); i++) {
 		CLEANUP(decoder_close) struct decoder decoder = { 0 };
 		uint64_t number = strtoull(instructions[i].hex, NULL, 16);
-		struct instruction instruction = { .size = strlen(instructions[i].hex) / 2 };
+		struct instruction instruction = { .size = (uint8_t)(strlen(instructions[i].hex) /
+								     2) };
 		bool arm64 = instructions[i].arch == ARCH_ARM64;
 		struct error err;
 
 		for (size_t j = 0; j < instruction.size; j++)
-			instruction.bytes[arm64 ? j : instruction.size - 1 - j] = number >> 8 * j;
+			instruction.bytes[arm64 ? j : instruction.size - 1 - j] =
+				(uint8_t)(number >> 8 * j);
 		assert_ok(decoder_open(&decoder, instructions[i].arch, &err), err);
 		if (decoder_effect(&decoder, &instruction) != instructions[i].effect)
 			fail_msg("%s has effect %d", instructions[i].hex,
