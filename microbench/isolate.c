@@ -26,7 +26,7 @@ void isolate_start(void)
 {
 	/* A large plan would get mappings of its own. */
 	mallopt(M_MMAP_MAX, 0);
-	heap_start = xcalloc(1, 1);
+	heap_start = heap_start ?: xcalloc(1, 1);
 }
 
 void isolate_sleep(unsigned int least_ms)

@@ -144,7 +144,10 @@ static void the_fit_finds_fixed_cost_and_bends(void **state)
 	assert_false(line.superlinear);
 	assert_true(square.superlinear);
 	assert_near(square.late_per_event, 2400);
-	assert_false(scaling_fit(counts, RUNS(100, 900), true).superlinear);
+	/* Two points show a bend only where each event costs more at the second. */
+	assert_true(scaling_fit(counts, RUNS(100, 900), true).superlinear);
+	assert_false(scaling_fit(counts, RUNS(100, 200), true).superlinear);
+	assert_false(scaling_fit(counts, RUNS(100, 200), true).fits);
 }
 
 int main(void)
