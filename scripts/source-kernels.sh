@@ -8,18 +8,25 @@ mkdir -p "$1"
 dir=$(realpath "$1")
 state=$(mktemp -d)
 trap 'rm -rf "$state"' EXIT
-# The archive that offers the oldest version is the distribution's own.
-archive=$(apt-cache madison linux-libc-dev | awk '$6 !~ /-security\// { uri = $5 } END { print uri }')
 options=(-o "Dir::State::lists=$state/lists" -o "Dir::Cache=$state" -o Dir::State::status=/dev/null
 	-o "Dir::Etc::sourcelist=$state/sources.list" -o Dir::Etc::sourceparts=/dev/null
 	-o Acquire::Languages=none -o "APT::Sandbox::User=$(id -un)")
+
+# archive SUITE: Debian keeps its security suites in an archive of their own.
+archive() {
+	local label=Debian
+
+	[[ $1 != *-security ]] || label=Debian-Security
+	# shellcheck disable=SC2016 # apt expands it
+	apt-get indextargets --format '$(REPO_URI)' "Label: $label" | sed -n 1p
+}
 
 # import SUITE
 import() {
 	local package
 
 	mkdir -p "$state/lists/partial"
-	echo "deb $archive $1 main" >"$state/sources.list"
+	echo "deb $(archive "$1") $1 main" >"$state/sources.list"
 	apt-get "${options[@]}" -qq update
 	package=$(apt-cache "${options[@]}" depends linux-source | sed -n 's/^ *Depends: //p')
 	echo "fetching $package from $1"
@@ -31,5 +38,5 @@ import() {
 for suite in "${@:2}"; do
 	[ -d "$dir/$suite" ] || import "$suite" >&2
 	version=$(make -s -C "$dir/$suite" kernelversion)
-	echo "kernel \"$version-builtin\" { git = \"$dir/$suite\"  track = \"one config and compiler\" }"
+	echo "kernel \"$version-builtin\" { git = \"$dir/$suite\" rev = \"base\" track = \"One config and compiler\" }"
 done
