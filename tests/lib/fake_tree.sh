@@ -6,6 +6,11 @@
 # Each build adds the contents of its files to the file "builds".
 fake_tree() {
 	need git make gcc
+	# Decoding a kernel's functions takes seconds, so those are shared.
+	if [ "$XDG_CACHE_HOME" != "$PWD/cache" ]; then
+		mkdir -p cache/perfcost "$XDG_CACHE_HOME/perfcost/functions"
+		ln -s "$XDG_CACHE_HOME/perfcost/functions" cache/perfcost
+	fi
 	export XDG_CACHE_HOME=$PWD/cache
 	tree=$PWD/$1
 	git init -q -b main "$tree"
