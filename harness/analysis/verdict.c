@@ -21,6 +21,7 @@
 #define GROSS_FACTOR 1.9
 #define GROSS_SHARE 0.25
 #define GROSS_SIGMAS 6
+#define GROSS_SLACKS 3
 #define ROUNDING 1e-9
 
 /* Two sides on the scale where noise adds: logarithms, or for a share fractions of the whole. */
@@ -245,8 +246,10 @@ static bool is_gross(const struct pair *pair)
 	const struct side *lower = &pair->sides[pair->shift < 0];
 	const struct side *higher = &pair->sides[pair->shift >= 0];
 	double gap = higher->min - lower->max;
+	/* Steps of the clock add up in the figure's unit, and not as logarithms. */
+	double cleared = from_scale(pair, lower->max) + GROSS_SLACKS * criteria->slack;
 
-	if (gap < GROSS_SIGMAS * (criteria->noise + pair->slack / 2) ||
+	if (higher->min - to_scale(pair, cleared) < GROSS_SIGMAS * criteria->noise ||
 	    !reaches_threshold(shift_to_pct(pair, pair->shift), criteria))
 		return false;
 	if (criteria->share)

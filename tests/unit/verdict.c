@@ -104,6 +104,8 @@ static void few_runs_call_only_a_gross_change(void **state)
 	assert_verdict("inconclusive", RUNS(1000), RUNS(2000), TIMED(.noise = 0.2));
 	assert_verdict("slower", RUNS(1000), RUNS(2000), TIMED());
 	assert_verdict("faster", RUNS(2100, 2200), STEADY, TIMED());
+	assert_verdict("inconclusive", RUNS(25), RUNS(75), TIMED(.slack = 25));
+	assert_verdict("slower", RUNS(10), RUNS(400), TIMED(.slack = 25));
 	assert_int_equal(verdict_judge(RUNS(1000), RUNS(1000), TIMED()).more_runs, 2);
 }
 
