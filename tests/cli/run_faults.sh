@@ -216,7 +216,7 @@ test_a_decimal_comma_locale_changes_no_figure() {
 	export LOCPATH=$PWD/locales
 	same "$(env LC_ALL=de_DE.UTF-8 printf %.1f 1)" 1,0
 	expect 0 env LC_ALL=de_DE.UTF-8 "$PERFCOST" run --samples 30 --case '*call' --case empty
-	same "$(awk -F, '{ print NF }' results/local/host/*/results.csv | uniq)" 18
+	same "$(awk -F, '{ print NF }' results/local/host/*/results.csv | uniq)" 27
 	has results/local/host/*/results.csv '[0-9]\.[0-9]'
 }
 
@@ -235,5 +235,5 @@ test_a_sweep_outlives_the_replacement_of_its_program() {
 	unset PERFCOST_LIBEXEC
 	cp "$PERFCOST" libexec/perfcost
 	expect 0 libexec/perfcost run "${SMALL[@]}" --runs 2
-	has out 'of 2 runs'
+	has out '^host: .* 2 runs$'
 }
