@@ -53,7 +53,9 @@ void trial_note(struct trial *trial, const char *fmt, ...)
 
 void trial_note_synthetic(struct trial *trial)
 {
+	enum arch arch = ARCH_HOST;
+
 	if (trial->timer.kind == CLOCK_KIND_INSNS)
 		trial_note(trial, "the event counts are synthetic%s",
-			   ARCH_HOST == ARCH_X86_64 ? ", and :u is not honoured" : "");
+			   arch == ARCH_X86_64 ? ", and :u is not honoured" : "");
 }

@@ -261,7 +261,7 @@ int program_open(struct program *program, const struct plan *plan, size_t number
 int program_sample(struct program *program, uint32_t turns, struct program_sample *sample,
 		   struct error *err)
 {
-	struct perfcost_reply_ reply;
+	struct perfcost_reply_ reply = { 0 };
 	int result;
 
 	request(program, turns);

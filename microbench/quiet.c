@@ -157,8 +157,8 @@ static double relative_error(const double *values, size_t count)
 void quiet_levels(const struct quiet_case *tally, const struct quiet_floor *floor,
 		  struct quiet_level *parts, size_t count)
 {
-	double values[QUIET_PROCESSES_MAX];
-	double cycles[QUIET_PROCESSES_MAX];
+	double values[QUIET_PROCESSES_MAX] = { 0 };
+	double cycles[QUIET_PROCESSES_MAX] = { 0 };
 	size_t sleepers = 0;
 	size_t quiet = 0;
 	bool sleeps;

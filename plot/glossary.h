@@ -6,7 +6,7 @@
 
 /* These give NULL for a word that they do not know. */
 const char *glossary_unit(const char *unit);
-const char *glossary_shape(const char *shape);
+const char *glossary_shape(const char *name);
 const char *glossary_bench(const char *bench);
 
 /* The caller frees these, which are empty where nothing is known. */

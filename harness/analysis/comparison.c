@@ -127,10 +127,9 @@ static const struct pool *newest_to_measure(const struct comparison *comparison,
 	return comparison->old;
 }
 
-static void add_row(struct comparison *comparison, const struct series *old,
+static void add_row(struct comparison *comparison, const char *name, const struct series *old,
 		    const struct series *new)
 {
-	const char *name = (new ?: old)->name;
 	const struct pool *old_pool;
 	struct comparison_row row;
 
@@ -142,9 +141,11 @@ static void add_row(struct comparison *comparison, const struct series *old,
 	row = make_row(old_pool, old, comparison->new, new);
 	if (row.name)
 		*ARRAY_PUSH(comparison->rows, comparison->count) = row;
-	else if (new &&new->status == STATUS_FAILED)
+	else if (!new)
+		return;
+	else if (new->status == STATUS_FAILED)
 		comparison->failed++;
-	else if (new)
+	else
 		comparison->skipped++;
 }
 
@@ -160,8 +161,8 @@ static void pair_cases(struct comparison *comparison)
 
 		if (!order && strcmp(old->series[i].name, new->series[j].name))
 			order = case_compare(old->series[i].name, new->series[j].name);
-		add_row(comparison, order <= 0 ? &old->series[i] : NULL,
-			order >= 0 ? &new->series[j] : NULL);
+		add_row(comparison, order <= 0 ? old->series[i].name : new->series[j].name,
+			order <= 0 ? &old->series[i] : NULL, order >= 0 ? &new->series[j] : NULL);
 		i += order <= 0;
 		j += order >= 0;
 	}

@@ -347,7 +347,7 @@ int latest_pair(const struct latest *latest, const struct build *build, const st
 		list_candidates(&search);
 	if (pool_load_build(&pairing->new, search.newest, err) || find_first(&search, err))
 		return -1;
-	if (!pairing->count)
+	if (!search.count || !pairing->count)
 		return check_first_ever(&search, err);
 	find_earlier(&search);
 	return 0;

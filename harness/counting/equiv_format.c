@@ -111,7 +111,7 @@ static void add_conclusion(const struct equiv *equiv, const struct rows *rows, s
 }
 
 #define CSV_PCT(member, name) \
-	COLUMN(struct row, verdict.gap_pct.member, .key = name, .decimals = 3, .padded = true)
+	COLUMN(struct row, verdict.gap_pct.member, .key = (name), .decimals = 3, .padded = true)
 
 void equiv_format(const struct equiv *equiv, bool csv, struct strbuf *out)
 {

@@ -45,10 +45,10 @@
 /* With one CPU the kernel would patch its lock prefixes away, and hide its atomics. */
 #define X86_ARGS STEADY " noreplace-smp " X86_CLOCKS " " QEMU_QUICK_BOOT X86_QUICK
 
-#define X86_MODEL(cpu, monitor_pmu)                                                       \
-	{                                                                                 \
-		.options = "-M pc " COUNTING, .listed_cpu = cpu, .kernel_args = X86_ARGS, \
-		.pmu = monitor_pmu                                                        \
+#define X86_MODEL(cpu, monitor_pmu)                                                         \
+	{                                                                                   \
+		.options = "-M pc " COUNTING, .listed_cpu = (cpu), .kernel_args = X86_ARGS, \
+		.pmu = (monitor_pmu)                                                        \
 	}
 
 /* The first is the default. Raise a version with any change to the monitor that can move a figure.
@@ -105,13 +105,15 @@ static int exact_describe(const struct visit *visit, struct dict *env, struct er
 static int follow_guests(struct sharing *sharing, struct guest *guests, size_t *failed,
 			 struct error *err)
 {
-	for (size_t i = 0; i < sharing->count; i++) {
+	const size_t count = sharing->count;
+
+	for (size_t i = 0; i < count; i++) {
 		if (guest_start(&guests[i], err))
 			return -1;
 	}
 	while (!sharing->visit->stream->ended) {
 		guest_pause();
-		for (size_t i = 0; i < sharing->count; i++) {
+		for (size_t i = 0; i < count; i++) {
 			if (!guests[i].visit->stream->ended && guest_poll(&guests[i], 0, err)) {
 				*failed = i;
 				return -1;

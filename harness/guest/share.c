@@ -23,16 +23,18 @@ static size_t count_shares(const struct plan *plan)
 	/* Only the guest finds out which cases a program has. */
 	if (dict_get(&plan->settings, PLAN_JOB) || dict_get(&plan->settings, PLAN_PROGRAM_CASES))
 		return 1;
-	return MAX(1, MIN(plan->step_count / STEPS_FOR_A_SHARE, SHARES_MAX));
+	return plan->step_count < SHARES_MAX * STEPS_FOR_A_SHARE ? 1 : SHARES_MAX;
 }
 
 void sharing_open(struct sharing *sharing, const struct visit *visit)
 {
 	const struct plan *plan = visit->plan;
+	const size_t count = count_shares(plan);
 
-	*sharing = (struct sharing){ .visit = visit, .count = count_shares(plan) };
-	for (struct share *share = sharing->shares; share < sharing->shares + sharing->count;
-	     share++) {
+	*sharing = (struct sharing){ .visit = visit, .count = count };
+	for (size_t i = 0; i < count; i++) {
+		struct share *share = &sharing->shares[i];
+
 		share->plan = *plan;
 		share->plan.steps = NULL;
 		share->plan.step_count = 0;
@@ -44,7 +46,7 @@ void sharing_open(struct sharing *sharing, const struct visit *visit)
 	/* A name's hash keeps a case's rounds together, and mixes cheap cases with dear ones. */
 	for (size_t i = 0; i < plan->step_count; i++) {
 		size_t hash = strtoul(hash_text(plan->steps[i].name).hex + 60, NULL, 16);
-		struct plan *part = &sharing->shares[hash % sharing->count].plan;
+		struct plan *part = &sharing->shares[hash % count].plan;
 
 		*ARRAY_PUSH(part->steps, part->step_count) = plan->steps[i];
 	}

@@ -60,12 +60,15 @@ static int take_runs(struct patch *patch, const struct swept *swept, struct erro
 }
 
 /* Without the base there is nothing to say, so it must not wait for all the other builds. */
-static int check_base(const struct patch *base, const struct sweep_request *request,
+static int check_base(const struct patch_series *series, const struct sweep_request *request,
 		      struct error *err)
 {
+	const struct patch *base = series->patches;
 	CLEANUP(testbed_close)
-	struct testbed testbed = { .spec = request->kernels[0], .progress = request->progress };
+	struct testbed testbed = { .spec = series->revisions->items[0].spec,
+				   .progress = request->progress };
 
+	testbed.spec.name = base->name;
 	if (testbed_open(&testbed, request->config, err))
 		return error_wrap(err, "cannot measure the base, %s", base->title);
 	return 0;
@@ -86,7 +89,7 @@ static int measure(struct patch_series *series, struct sweep_request request, st
 	}
 	request.kernels = kernels.specs;
 	request.kernel_count = kernels.count;
-	if (check_base(base, &request, err) || sweep_run(&request, &result, err))
+	if (check_base(series, &request, err) || sweep_run(&request, &result, err))
 		return -1;
 	for (size_t i = 0, taken = 0; i < series->count; i++) {
 		if (series->patches[i].name &&

@@ -302,6 +302,7 @@ static void numbering_finish(struct numbering *numbering, const char *word, stru
 static double number_of(const struct numbering *numbering, const char *name)
 {
 	const char **found =
+		/* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): the name was added */
 		bsearch(&name, numbering->names, numbering->count, sizeof(char *), compare_names);
 
 	return (double)(found - numbering->names);

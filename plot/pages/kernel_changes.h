@@ -4,7 +4,7 @@
 
 #include "plot/page.h"
 
-/* @kernel is not the track's first. */
-void kernel_changes_add(struct page *page, const struct track *track, size_t kernel);
+/* The kernel at @index is not the track's first. */
+void kernel_changes_add(struct page *page, const struct track *track, size_t index);
 
 #endif

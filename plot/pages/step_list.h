@@ -10,7 +10,7 @@ void step_list_add_counts(struct page *page, const struct transition *transition
 void step_list_add_size(struct page *page, const struct case_step *step);
 /* Which operations moved, where else the cause may lie, and whether a level is in doubt. */
 void step_list_add_remarks(struct page *page, const struct track *track,
-			   const struct case_step *step);
+			   const struct case_step *item);
 /* What else differs between two kernels and may be the cause. */
 void step_list_add_caveats(struct page *page, const struct track *track, size_t before,
 			   size_t after);

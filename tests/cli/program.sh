@@ -73,8 +73,8 @@ test_each_fault_of_a_case_is_named_and_the_other_cases_stand() {
 	PERFCOST_TIMEOUT=4 perfcost run --results store --program ./faulty --rounds 1 --samples 20 >out 2>err || true
 	while IFS=: read -r name note; do
 		same "$(last "user/$name" status)" failed
-		last "user/$name" note >note
-		has note "$note"
+		last "user/$name" note >said
+		has said "$note"
 	done <<-'EOF'
 		crash:was killed by signal 11 .*It said: last words
 		hang:hangs: it gave no answer for 1 s

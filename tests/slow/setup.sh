@@ -3,6 +3,7 @@
 . "$ROOT/tests/lib/debian.sh"
 
 installed() {
+	# shellcheck disable=SC2016 # dpkg-query expands these
 	in_debian debian dpkg-query -W -f '${db:Status-Abbrev}${Package}\n' | sed -n 's/^ii //p' | sort >"$1"
 }
 

@@ -10,8 +10,8 @@
  */
 #define SKID 100
 
-#define for_each_bit(bit, mask)                                                                  \
-	for (uint64_t left_ = (mask), bit; left_ && (bit = (uint64_t)__builtin_ctzll(left_), 1); \
+#define for_each_bit(bit, mask)                                                                    \
+	for (uint64_t left_ = (mask), bit; left_ && ((bit) = (uint64_t)__builtin_ctzll(left_), 1); \
 	     left_ &= left_ - 1)
 
 struct counters counters;
