@@ -20,6 +20,7 @@
 #define EXIT_RDPMC 0x6f
 #define EXIT_CPUID 0x72
 #define EXIT_MSR 0x7c
+#define EXIT_SHUTDOWN 0x7f
 /* Valid, with an error code of 0, an exception, vector 13. */
 #define INJECT_GP (BIT(31) | BIT(11) | 3 << 8 | 13)
 
@@ -223,6 +224,9 @@ static enum access emulate(struct registers *registers)
 			return emulate_write(registers);
 		return emulate_read(registers, read_msr,
 				    "reading MSR % is not modelled, and faults");
+	case EXIT_SHUTDOWN:
+		/* A triple fault, which is also how the guest reboots. */
+		machine_reset();
 	default:
 		report("SVM exit % at % is not modelled, and ends the guest",
 		       (const uint64_t[]){ vmcb.exit_code, vmcb.rip });
