@@ -49,7 +49,7 @@ int partner_await(struct error *err)
 {
 	if (!heartbeat)
 		return 0;
-	if (!give_up_at)
+	if (give_up_at == 0)
 		give_up_at = io_now_seconds() + AWAIT_SECONDS;
 	while (io_now_seconds() < give_up_at) {
 		if (beats_soon())

@@ -111,7 +111,7 @@ double quiet_limit(const struct quiet_floor *floor)
 
 bool quiet_proves_sharing(const struct quiet_floor *floor, double nop_cycles)
 {
-	return floor->shared && nop_cycles >= floor->shared;
+	return floor->shared > 0 && nop_cycles >= floor->shared;
 }
 
 bool quiet_admits(const struct quiet_floor *floor, const struct process_level *process)

@@ -100,7 +100,7 @@ static double shared_words(const char *option, const char *function)
 		shared += length && has_word(function, option, length);
 		option += length + (option[length] != '\0');
 	}
-	return shared ? shared / words : 0;
+	return shared > 0 ? shared / words : 0;
 }
 
 static bool is_outside_image(const char *value)
