@@ -17,7 +17,7 @@ against_base() {
 
 # Each of these is on the path of one case only, and perf_fasync on that of none.
 plant() {
-	insert_code $CORE __perf_event_enable '{ static atomic_t planted; atomic_inc(\&planted); }'
+	insert_code $CORE __perf_event_enable '{ static atomic_t planted; atomic_inc(&planted); }'
 	insert_code $CORE __perf_event_disable 'smp_mb();'
 	insert_code $CORE perf_read_group 'asm volatile("wrmsr" :: "c"(MSR_IA32_SYSENTER_CS), "a"(0), "d"(0));'
 	insert_code $CORE _perf_event_reset 'asm volatile("xor %%eax, %%eax; cpuid" ::: "eax", "ebx", "ecx", "edx");'
