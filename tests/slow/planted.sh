@@ -16,6 +16,7 @@ against_base() {
 }
 
 # Each of these is on the path of one case only, and perf_fasync on that of none.
+# perf_read_group is inlined in perf_read.
 plant() {
 	insert_code $CORE __perf_event_enable '{ static atomic_t planted; atomic_inc(&planted); }'
 	insert_code $CORE __perf_event_disable 'smp_mb();'
@@ -41,7 +42,7 @@ test_each_planted_operation_is_slower_and_a_function_that_no_case_runs_is_uncove
 	done <<-'EOF'
 		enable/sw/1/group atomics __perf_event_enable
 		disable/sw/1/group fences __perf_event_disable
-		read/sw/1/group msr_writes perf_read_group
+		read/sw/1/group msr_writes perf_read
 		reset/sw/1/group serializing _perf_event_reset
 	EOF
 	same "$(jq -c .uncovered out)" '["perf_fasync"]'
