@@ -307,7 +307,7 @@ void cause_describe(const struct cause *cause, struct strbuf *out)
 	size_t start = out->length;
 
 	add_amount(out, start, cause->asleep_ns, "ns asleep");
-	add_amount(out, start, cause->change, "insns");
+	add_amount(out, start, cause->change, fabs(cause->change) == 1 ? "insn" : "insns");
 	for (enum operation operation = 0; operation < OPERATION_KINDS; operation++) {
 		if (cause->operations[operation] == 0)
 			continue;

@@ -48,6 +48,7 @@ test_each_planted_operation_is_slower_and_a_function_that_no_case_runs_is_uncove
 	same "$(jq -c .uncovered out)" '["perf_fasync"]'
 	expect 1 perfcost compare --results store old new
 	has out 'perf_fasync'
+	has out '^  __perf_event_enable: \+1 insn, \+1 atomic a call$'
 	expect 0 perfcost compare --results store --case open/sw/1/group old new
 	expect 2 perfcost compare --results store --case open/sw/1/group --strict old new
 }
