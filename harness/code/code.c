@@ -142,6 +142,19 @@ static int read_vmlinux(const char *path, struct symbol_list *list, uint64_t *te
 	return result;
 }
 
+/* Recent x86 kernels keep kexec's code in .data, which gives every variable the type of text. */
+static void unmark_data(struct symbol_list *list)
+{
+	const struct symbol *start = symbol_named(list, "_sdata");
+	const struct symbol *end = symbol_named(list, "_edata");
+
+	for (size_t i = 0; start && end && i < list->count; i++) {
+		if (list->items[i].address >= start->address &&
+		    list->items[i].address <= end->address)
+			list->items[i].code = false;
+	}
+}
+
 /* The linker's marks, as in __entry_text_start, share an address with a real function. */
 static bool is_section_mark(const char *name)
 {
@@ -212,8 +225,10 @@ int code_open(struct code *code, const struct kernel *kernel, struct error *err)
 	if (map_image(code, kernel->unpacked, err) ||
 	    (kernel->vmlinux && read_vmlinux(kernel->vmlinux, &list, &text, err)))
 		return -1;
-	if (list.count || read_kallsyms(code, &list, &text))
+	if (list.count || read_kallsyms(code, &list, &text)) {
+		unmark_data(&list);
 		qsort(list.items, list.count, sizeof(*list.items), compare_symbols);
+	}
 	for (size_t i = 0; text && i + 1 < list.count; i++) {
 		const struct symbol *symbol = &list.items[i];
 

@@ -33,6 +33,10 @@ on_both_models() {
 	image=$(debian_image "$1")
 	hardware_cases_run intel
 	hardware_cases_run amd
+	# The symbol table of a recent kernel calls its variables text.
+	xz -dc results/local/amd/*/functions.xz >functions
+	has functions '^x86_pmu_enable '
+	lacks functions '^(jiffies|init_task|_sdata|_edata) '
 }
 
 test_on_the_suites_own_kernel() {
