@@ -37,6 +37,6 @@ import() {
 
 for suite in "${@:2}"; do
 	[ -d "$dir/$suite" ] || import "$suite" >&2
-	version=$(make -s -C "$dir/$suite" kernelversion)
+	version=$(env -u MAKEFLAGS make -s -C "$dir/$suite" kernelversion)
 	echo "kernel \"$version-builtin\" { git = \"$dir/$suite\" rev = \"base\" track = \"One config and compiler\" }"
 done
