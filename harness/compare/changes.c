@@ -183,7 +183,7 @@ static void write_footnotes(const struct prose *prose, struct row_choice shown)
 	if (bound)
 		prose_say(
 			prose,
-			"The syscall floor moved by %+.4g %s a call. That is as much as %s, so their cause is the kernel's entry path and not perf.",
+			"The syscall floor moved by %+.4g %s a call. That accounts for %s, whose cause is the kernel's entry path and not perf.",
 			floor->new - floor->old, outcome->floor.unit,
 			chooses_any(outcome, shown, is_floor_bound) ? "the cases marked *" : count);
 	if (chooses_any(outcome, shown, is_unstable))
