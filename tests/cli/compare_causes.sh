@@ -39,7 +39,7 @@ code() {
 }
 
 test_debians_step_is_one_cause() {
-	local old new
+	local old new reach
 
 	need qemu-system-x86_64
 	old=$(debian_image linux-image-6.1.0-52-cloud-amd64)
@@ -57,6 +57,14 @@ test_debians_step_is_one_cause() {
 	compare 1 --latest --format json
 	same "$(jq -c '.causes | map([.function, .change])' out)" '[["__event_disable",27]]'
 	same "$(jq '(.causes[0].cases | length) == .verdicts.slower' out)" true
+
+	# The case that it names does run the function.
+	compare 1 --latest
+	reach=$(grep -A 1 perf_event_exit_event out | sed -n 's/^ *reached by: run --case //p')
+	expect 0 perfcost run --results store -j 2 --case "$reach" --case disable/sw/1/group
+	compare 1 --latest --format json
+	same "$(jq -c '.uncovered - (.uncovered - ["perf_event_exec", "perf_event_exit_event"])' out)" \
+		'["perf_event_exec"]'
 }
 
 test_many_rows_give_way_to_their_causes() {
