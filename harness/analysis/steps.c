@@ -25,13 +25,20 @@ struct search {
 	size_t step_count;
 };
 
-static struct change judge(const struct search *search, size_t old, size_t new)
+static struct judgement judge(const struct search *search, size_t old, size_t new)
 {
 	struct rules rules = *search->rules;
 
 	if (search->noises)
 		rules.family_noise = search->noises[new];
-	return judge_case(search->history[old], search->history[new], &rules).change;
+	return judge_case(search->history[old], search->history[new], &rules);
+}
+
+static bool moves(const struct search *search, size_t old, size_t new)
+{
+	struct judgement judgement = judge(search, old, new);
+
+	return verdict_is_alarm(judgement.change.verdict) || judgement.mixed;
 }
 
 static bool is_one_timed_run(const struct series *series)
@@ -49,13 +56,10 @@ static bool is_spike(const struct search *search, size_t before, size_t middle, 
 	double back = search->levels[after] - search->levels[middle];
 	bool taken_back = fabs(out + back) < fmax(fabs(out), fabs(back)) / 2;
 	bool stray = out * back < 0 && is_one_timed_run(search->history[middle]);
-	int alarms;
 
 	if (!taken_back && !stray)
 		return false;
-	alarms = verdict_is_alarm(judge(search, before, middle).verdict) +
-		 verdict_is_alarm(judge(search, middle, after).verdict);
-	return alarms >= (taken_back ? 1 : 2);
+	return moves(search, before, middle) + moves(search, middle, after) >= (taken_back ? 1 : 2);
 }
 
 static void keep_figures(struct search *search, size_t count)
@@ -167,7 +171,7 @@ static bool is_creep(struct search *search, struct step *step)
 		return false;
 	search->peak = step->after;
 	step->before = search->base;
-	step->change = judge(search, step->before, step->after);
+	step->change = judge(search, step->before, step->after).change;
 	if (step->change.verdict != VERDICT_SLOWER)
 		return false;
 	forget_shorter_creep(search);
@@ -181,10 +185,13 @@ static void try_step(struct search *search, size_t at)
 		.after = search->kept[at],
 		.last = at + 1 == search->kept_count,
 	};
+	struct judgement judgement = judge(search, step.before, step.after);
 
-	step.change = judge(search, step.before, step.after);
+	step.change = judgement.change;
 	if (verdict_is_alarm(step.change.verdict))
 		step.kind = STEP_JUDGED;
+	else if (judgement.mixed)
+		step.kind = STEP_MIXED;
 	else if (is_sustained(search, at, &step.change))
 		step.kind = STEP_SUSTAINED;
 	else if (is_creep(search, &step))

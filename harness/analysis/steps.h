@@ -6,6 +6,7 @@
 
 enum step_kind {
 	STEP_JUDGED, /* the verdict on the two kernels is slower or faster */
+	STEP_MIXED, /* one count rose and another fell, so the verdict is inconclusive */
 	STEP_SUSTAINED, /* their own runs are too few, but the kernels on either side agree */
 	STEP_BROKEN, /* it was measured and now fails */
 	STEP_CREEP, /* rises that are each too small to call add up to one that is not */

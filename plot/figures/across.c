@@ -71,7 +71,9 @@ static void add_history_point(struct graph *graph, const struct track *track,
 			"%s%s",
 			page_change_text(history->unit, step->change.old, step->change.new).text,
 			rests_on_one_run(step) ? "*" : "");
-		point->worse = step->change.verdict == VERDICT_SLOWER;
+		point->note_style = step->kind == STEP_MIXED		   ? STYLE_GREY :
+				    step->change.verdict == VERDICT_SLOWER ? STYLE_SLOWER :
+									     STYLE_FASTER;
 	}
 	if (step || (history->measured - graph->count) % stride == 0)
 		point->hover = describe_point(point, series, runs);
@@ -95,6 +97,7 @@ void figure_history(struct page *page, const struct track *track, const struct h
 			    history->scale.kind == LEVEL_MEDIAN ? "Medians." :
 								  "Quiet levels.";
 	bool lone = false;
+	bool mixed = false;
 
 	if (!headline && !is_worth_drawing(history))
 		return;
@@ -103,14 +106,18 @@ void figure_history(struct page *page, const struct track *track, const struct h
 	figure.link = headline ? page_case_url(track, history) : NULL;
 	figure.graph.heading = xasprintf("%s (%s)", history->name, track->title);
 	for (size_t i = 0; i < track->kernel_count; i++) {
+		const struct step *step = history_step_at(history, i);
+
 		if (!history_figure(history, i))
 			continue;
 		add_history_point(&figure.graph, track, history, i);
-		lone |= rests_on_one_run(history_step_at(history, i));
+		lone |= rests_on_one_run(step);
+		mixed |= step && step->kind == STEP_MIXED;
 	}
 	figure.remark =
-		xasprintf("%s%s", headline ? glossary_bench(history->id.bench) ?: "" : level,
-			  lone ? " * A level rests on one run." : "");
+		xasprintf("%s%s%s", headline ? glossary_bench(history->id.bench) ?: "" : level,
+			  lone ? " * A level rests on one run." : "",
+			  mixed ? " Grey: one count rose and another fell." : "");
 	page_add_figure(page, &figure);
 }
 

@@ -194,9 +194,7 @@ static void choose_movers(const struct track *track, bool *chosen, size_t *count
 			const struct transition *move = &track->transitions[i];
 
 			choose(track, nth_bench(move->steps, move->slower, rank), chosen, count);
-			choose(track,
-			       nth_bench(move->steps + move->slower, move->count - move->slower,
-					 rank),
+			choose(track, nth_bench(move->steps + move->slower, move->faster, rank),
 			       chosen, count);
 		}
 	}

@@ -19,6 +19,8 @@ enum graph_kind {
 #define STYLE_BACKGROUND 0
 /* Other styles count from 1. These many have a colour of their own. */
 #define STYLE_COLOURS 8
+#define STYLE_SLOWER 2
+#define STYLE_FASTER 3
 #define STYLE_GREY 7
 /* A heat map's styles run from 1, much faster, through this one to much slower. */
 #define STYLE_HEAT_SAME 6
@@ -42,7 +44,7 @@ struct point {
 	char *hover;
 	char *link;
 	char *note; /* is written beside it */
-	bool worse; /* colours the note in a history */
+	unsigned int note_style; /* in a history */
 };
 
 /* Starts zeroed but for the first three fields, which it borrows. */

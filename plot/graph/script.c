@@ -218,18 +218,18 @@ static void add_step_notes(struct strbuf *out, const struct graph *graph,
 		double text_px = fmin(x_px, layout->width_px - NOTE_GAP_PX / 2.0);
 		size_t line = text_px - last_px[0] < NOTE_GAP_PX;
 		double y_px = layout->y.to_px - (line ? 0 : NOTE_LINE_PX);
+		AUTO_FREE char *options = NULL;
 
 		if (!p->note)
 			continue;
 		strbuf_addf(out,
 			    "set arrow from %zu, graph 0 to %zu, screen down(%.1f) nohead back "
-			    "linecolor rgb thinned(colour(%d), 0.55)\n",
-			    p->column + 1, p->column + 1, y_px + 8, p->worse ? 2 : 3);
+			    "linecolor rgb thinned(colour(%u), 0.55)\n",
+			    p->column + 1, p->column + 1, y_px + 8, p->note_style);
 		if (text_px - last_px[line] < NOTE_GAP_PX)
 			continue;
-		add_text(out, p->note, text_px, y_px,
-			 p->worse ? "center textcolor rgb colour(2)" :
-				    "center textcolor rgb colour(3)");
+		options = xasprintf("center textcolor rgb colour(%u)", p->note_style);
+		add_text(out, p->note, text_px, y_px, options);
 		last_px[line] = text_px;
 	}
 }

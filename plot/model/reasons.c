@@ -178,7 +178,9 @@ static void explain_transition(struct loader *loader, struct transition *transit
 		if (step->step.kind == STEP_BROKEN)
 			continue;
 		explain_step(loader, step);
-		strvec_push(i < transition->slower ? &slower : &faster, step->history->name);
+		if (step->step.kind != STEP_MIXED)
+			strvec_push(i < transition->slower ? &slower : &faster,
+				    step->history->name);
 	}
 	causes_find(&transition->rises, &loader->old.profiles, &loader->new.profiles, &slower,
 		    CAUSES_OF_RISE);

@@ -61,9 +61,10 @@ struct transition {
 	size_t before;
 	size_t after;
 	bool creep;
-	struct case_step **steps; /* slower before faster, and then the largest first */
+	struct case_step **steps; /* slower, faster and then mixed; of each the largest first */
 	size_t count;
 	size_t slower; /* among them */
+	size_t faster;
 	struct causes rises; /* of the slower */
 	struct causes falls;
 };

@@ -22,9 +22,14 @@ const struct case_step *transition_worst(const struct transition *transition,
 	return transition->steps[at];
 }
 
-static bool is_slower(const struct case_step *step)
+size_t transition_mixed(const struct transition *transition)
 {
-	return step->step.change.verdict == VERDICT_SLOWER;
+	return transition->count - transition->slower - transition->faster;
+}
+
+static size_t rank_of(const struct step *step)
+{
+	return step->kind == STEP_MIXED ? 2 : step->change.verdict == VERDICT_FASTER;
 }
 
 static int compare_sizes(size_t a, size_t b)
@@ -48,8 +53,8 @@ static int compare_steps(const void *a, const void *b)
 
 	if (compare_spans(&x->step, &y->step))
 		return compare_spans(&x->step, &y->step);
-	if (is_slower(x) != is_slower(y))
-		return is_slower(y) - is_slower(x);
+	if (rank_of(&x->step) != rank_of(&y->step))
+		return compare_sizes(rank_of(&x->step), rank_of(&y->step));
 	if (step_size(x) != step_size(y))
 		return step_size(x) > step_size(y) ? -1 : 1;
 	if (choice_oddness(x->history) != choice_oddness(y->history))
@@ -79,7 +84,8 @@ void transitions_build(struct track *track)
 			transition->creep = step->kind == STEP_CREEP;
 		}
 		*ARRAY_PUSH(transition->steps, transition->count) = steps[i];
-		transition->slower += is_slower(steps[i]);
+		transition->slower += step->change.verdict == VERDICT_SLOWER;
+		transition->faster += step->change.verdict == VERDICT_FASTER;
 	}
 	for (size_t i = track->transition_count; i--;) {
 		struct track_kernel *kernel = &track->kernels[track->transitions[i].after];

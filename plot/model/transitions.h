@@ -5,6 +5,8 @@
 #include "plot/model/track.h"
 
 void transitions_build(struct track *track);
+/* How many of its steps are neither slower nor faster. */
+size_t transition_mixed(const struct transition *transition);
 /* How far a step moved, in percent or points. A broken case moved without bound. */
 double step_size(const struct case_step *step);
 /* The largest of the transition's steps that @cause accounts for. */

@@ -67,10 +67,11 @@ static void add_step(struct strbuf *out, const struct case_step *step)
 {
 	const struct change *change = &step->step.change;
 
-	markup_addf(out, "%s %s%s.\n", step->history->name,
+	markup_addf(out, "%s %s%s%s.\n", step->history->name,
 		    step->step.kind == STEP_BROKEN ?
 			    "now fails" :
 			    page_change_text(step->history->unit, change->old, change->new).text,
+		    step->step.kind == STEP_MIXED ? " (one count rose and another fell)" : "",
 		    step->step.lone_before || step->step.lone_after ?
 			    " (a level rests on one run)" :
 			    "");
@@ -97,13 +98,16 @@ static void add_entry(struct strbuf *out, const struct entry *entry)
 	const struct track *track = entry->track;
 	const struct track_kernel *kernel = &track->kernels[transition->after];
 	bool has_causes = transition->rises.count || transition->falls.count;
+	CLEANUP(strbuf_free) struct strbuf mixed = { 0 };
 
+	if (transition_mixed(transition))
+		strbuf_addf(&mixed, "%zu mixed, ", transition_mixed(transition));
 	markup_addf(out,
 		    "<entry>\n<id>urn:perfcost:%s</id>\n<updated>%s</updated>\n"
-		    "<title>%s: %zu slower, %zu faster, %s %s (%s)</title>\n"
+		    "<title>%s: %zu slower, %zu faster, %s%s %s (%s)</title>\n"
 		    "<link href=\"" KERNEL_PATH "#changes\"/>\n<summary>",
 		    entry_id(entry).hex, entry->time.text, kernel->name, transition->slower,
-		    transition->count - transition->slower,
+		    transition->faster, strbuf_text(&mixed),
 		    transition->creep ? "creep from" : "since",
 		    track->kernels[transition->before].short_name, track->title, track->slug.text,
 		    kernel->slug.text);

@@ -91,7 +91,7 @@ static void add_neighbours_summary(const struct section *section)
 	const struct transition *transition = section->transition;
 	const size_t *verdicts = section->comparison.verdicts;
 	size_t slower = transition ? transition->slower : 0;
-	size_t faster = transition ? transition->count - slower : 0;
+	size_t faster = transition ? transition->faster : 0;
 
 	page_add_verdicts(section->page, &section->comparison);
 	if (verdicts[VERDICT_SLOWER] == slower && verdicts[VERDICT_FASTER] == faster)

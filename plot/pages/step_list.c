@@ -4,6 +4,7 @@
 #include "harness/analysis/floor.h"
 #include "plot/figures/flames.h"
 #include "plot/glossary.h"
+#include "plot/model/transitions.h"
 #include "plot/pages/next_command.h"
 #include "plot/pages/tables.h"
 
@@ -14,13 +15,17 @@
 
 void step_list_add_counts(struct page *page, const struct transition *transition)
 {
-	size_t faster = transition->count - transition->slower;
+	size_t mixed = transition_mixed(transition);
 
 	if (transition->slower)
 		page_addf(page, "<span class=\"slower\">%zu slower</span>%s", transition->slower,
-			  faster ? ", " : "");
-	if (faster)
-		page_addf(page, "<span class=\"faster\">%zu faster</span>", faster);
+			  transition->faster || mixed ? ", " : "");
+	if (transition->faster)
+		page_addf(page, "<span class=\"faster\">%zu faster</span>%s", transition->faster,
+			  mixed ? ", " : "");
+	if (mixed)
+		page_addf(page, "<abbr title=\"One count rose and another fell\">%zu mixed</abbr>",
+			  mixed);
 }
 
 void step_list_add_size(struct page *page, const struct case_step *step)
@@ -153,6 +158,8 @@ static void add_span(struct page *page, const struct track *track, const struct 
 			" Allowing for all the tests of this history, the change lies between %s and %s.",
 			markup_change(100, 100 + step->change.low_pct).text,
 			markup_change(100, 100 + step->change.high_pct).text);
+	if (step->kind == STEP_MIXED)
+		page_addf(page, " One count rose and another fell, so only timing can judge it.");
 	if (step->kind == STEP_CREEP)
 		page_addf(page, " No one kernel in between raised it enough to count.");
 	if (step->last && !history->cells[step->after]->exact)
@@ -208,13 +215,16 @@ void step_list_of_transition(struct page *page, const struct track *track,
 			     const struct transition *transition, size_t limit)
 {
 	size_t shown = 0;
+	size_t first = 0; /* of the steps with this verdict */
 
 	page_addf(page, "<div class=\"steps\">\n");
 	for (size_t i = 0; i < transition->count; i++) {
 		const struct case_step *step = transition->steps[i];
 		bool explained = step->function_count && !step->profiled;
 
-		if ((i < transition->slower ? i : i - transition->slower) >= limit && !explained)
+		if (step->step.change.verdict != transition->steps[first]->step.change.verdict)
+			first = i;
+		if (i - first >= limit && !explained)
 			continue;
 		add_step_of_transition(page, track, step, explained);
 		shown++;

@@ -230,7 +230,7 @@ async function checkPage(path) {
 /** A card has the counts of its kernel's page, which are those of `compare` unless it says why not. */
 async function checkCard({ id, counts, causes }) {
 	const { summaries } = await read(`pages/kernels/${id}.html`);
-	const wanted = counts.match(/\d+ slower(, \d+ faster)?$/)[0];
+	const wanted = counts.match(/\d+ slower(, \d+ faster)?(?=(, \d+ mixed)?$)/)[0];
 	const summary = summaries.find(({ text }) => text.split("the steps here are: ").at(-1).startsWith(wanted));
 
 	assert(summary, `the page of ${id} does not say "${wanted}"`);

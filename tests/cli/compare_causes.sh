@@ -130,6 +130,16 @@ test_an_atomic_for_instructions_is_undecided() {
 	compare 2 --strict a b
 }
 
+test_creep_counts_from_an_undecided_trade() {
+	profiled mine 1 500:1 500 100
+	profiled mine 1 500 900 100
+	profiled mine 1 500 909 100
+	compare 0 --latest
+	profiled mine 1 500 918 100
+	compare 1 --latest
+	has out '^enable/sw/1/group +1500 +1518 +\+1\.2% '
+}
+
 test_cases_that_meet_different_builds_share_their_cause() {
 	profiled mine 3 500 500 100
 	profiled mine 1 500 500 100

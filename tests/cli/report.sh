@@ -351,6 +351,22 @@ test_creep_is_listed_with_its_range() {
 	has site/pages/steps.atom '6\.4: 1 slower, 0 faster, creep from 6\.0'
 }
 
+test_a_trade_is_a_step_and_no_regression() {
+	local release level atomics
+
+	while read -r release level atomics; do
+		echo "read/sw/1/group $level" | add_run store "$release"
+		sed -i "1s/$/,atomics/; 2s/$/,$atomics/" store/"$release"/*/results.csv
+	done <<<$'6.1 1000 2\n6.2 1200 1\n6.3 1200 1\n6.4 1500 0\n6.5 1200 1'
+	report
+	has front 'No regression was found, but .* 1 of 1 cases are undecided'
+	text_of site/pages/cases/read.sw.1.group.html >page
+	has page '6\.2 -1 atomic 1,000 → 1,200 insns \+20%'
+	has page 'One count rose and another fell, so only timing'
+	has site/pages/graphs/x86_64-insns.history.read.sw.1.group.gp '"\+20%".* colour\(7\)'
+	same "$(grep -o '<title>6.*since' site/pages/steps.atom)" '<title>6.2: 0 slower, 0 faster, 1 mixed, since'
+}
+
 test_the_feed_has_each_step_once_and_keeps_its_ids() {
 	local first
 
