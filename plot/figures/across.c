@@ -104,7 +104,7 @@ void figure_history(struct page *page, const struct track *track, const struct h
 	figure.name = xasprintf("%s.history.%s", track->slug.text, history->slug.text);
 	figure.title = xstrdup(headline ? history->name : "History");
 	figure.link = headline ? page_case_url(track, history) : NULL;
-	figure.graph.heading = xasprintf("%s (%s)", history->name, track->title);
+	figure.graph.heading = xasprintf("%s, %s", history->name, track->title);
 	for (size_t i = 0; i < track->kernel_count; i++) {
 		const struct step *step = history_step_at(history, i);
 
@@ -240,7 +240,7 @@ void figure_kernel_curves(struct page *page, const struct track *track,
 	figure.name =
 		xasprintf("%s.sweep.%s", track->slug.text, line->members[0].history->slug.text);
 	figure.title = xstrdup(line->pattern);
-	figure.graph.heading = xasprintf("%s (%s)", line->pattern, track->title);
+	figure.graph.heading = xasprintf("%s, %s", line->pattern, track->title);
 	figure.graph.x_label = history->family->x_label;
 	plateaus = find_plateaus(track, line, &count);
 	for (size_t i = 0; i < count; i++) {
