@@ -41,6 +41,7 @@
 #define ENV_CORE_HZ "core_hz" /* as the clock probe estimates it */
 #define ENV_CYCLES_RATIO "cycles_ratio" /* what a PMU counts for each cycle of that probe */
 #define ENV_QUIET_PCT "quiet_pct" /* the share of a timed run's blocks that were quiet */
+#define ENV_CONTENTION "contention" /* what the probes read in its quiet processes */
 #define ENV_LOAD "load" /* the one-minute load average */
 
 /* The measurement. */

@@ -18,6 +18,8 @@
 #define PLAN_ROUND_MS "round_ms" /* a timed round stops early after this long */
 #define PLAN_WAIT "wait" /* the most seconds to spend on quiet blocks beyond the rounds */
 #define PLAN_CASE_WAIT_MS "case_wait_ms" /* or this for each case that can run, if that is more */
+/* With a CPU's number, a space and its machine: the contention that earlier runs found there. */
+#define PLAN_CONTENTION "contention "
 #define PLAN_DRY "dry" /* "1": set each case up and take no sample */
 #define PLAN_RAW "raw" /* "1": send every sample too */
 

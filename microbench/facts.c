@@ -167,6 +167,16 @@ static char *hypervisor(void)
 #endif
 }
 
+char *facts_machine(int cpu)
+{
+	AUTO_FREE char *cpuinfo = io_read_setting("/proc/cpuinfo");
+	AUTO_FREE char *model = cpu_model(cpuinfo, cpu);
+	struct utsname system;
+
+	uname(&system);
+	return xasprintf("%s (%s)", system.nodename, model ? model : "unknown CPU");
+}
+
 void facts_emit(int cpu)
 {
 	char *cpuinfo = io_read_setting("/proc/cpuinfo");
@@ -184,7 +194,7 @@ void facts_emit(int cpu)
 	report(ENV_CMDLINE, io_read_setting("/proc/cmdline"));
 	report(ENV_MITIGATIONS, mitigations());
 	report(ENV_ARCH, xstrdup(arch_name(ARCH_HOST)));
-	report(ENV_MACHINE, xasprintf("%s (%s)", system.nodename, model ? model : "unknown CPU"));
+	report(ENV_MACHINE, facts_machine(cpu));
 	report(ENV_CPU, model);
 	report(ENV_CPU_INDEX, xasprintf("%d", cpu));
 	report(ENV_MICROCODE, cpuinfo_value(cpuinfo, cpu, "microcode"));

@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+/* The host's name and the model of @cpu. The caller frees it. */
+char *facts_machine(int cpu);
 /* Sends an env record for each fact that can be found. @cpu is the one being measured. */
 void facts_emit(int cpu);
 

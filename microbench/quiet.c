@@ -9,6 +9,7 @@
  * more, and scatter so that hardly a process comes this close even to their own least.
  */
 #define PROBE_TOLERANCE 1.05
+#define SHARED_FACTOR 1.15
 /* From so many observations on, the best is passed over: it may be too good to be true. */
 #define FLUKE_OBSERVATIONS 200
 /* Of the processes at each end, this share is pulled in: the probes miss a disturbance at times. */
@@ -106,7 +107,10 @@ void quiet_add(struct quiet_case *tally, struct quiet_floor *floor, struct proce
 
 double quiet_limit(const struct quiet_floor *floor)
 {
-	return (floor->seen < FLUKE_OBSERVATIONS ? floor->best : floor->second) * PROBE_TOLERANCE;
+	double least = floor->seen < FLUKE_OBSERVATIONS ? floor->best : floor->second;
+
+	return fmin(least * PROBE_TOLERANCE,
+		    floor->known > 0 ? floor->known * SHARED_FACTOR : INFINITY);
 }
 
 bool quiet_proves_sharing(const struct quiet_floor *floor, double nop_cycles)

@@ -27,9 +27,10 @@ struct quiet_case {
 	struct process_level processes[QUIET_PROCESSES_MAX];
 };
 
-/* The least contention that the machine has shown, in any case. Starts zeroed but for @shared. */
+/* The least contention that the machine has shown, in any case. Only the first two are given. */
 struct quiet_floor {
 	double shared; /* cycles a NOP that prove a second thread, whatever else was seen; or 0 */
+	double known; /* the contention of this core in earlier quiet runs; or 0 */
 	size_t seen;
 	double best;
 	double second;

@@ -40,6 +40,15 @@ struct run_case {
 	bool is_round[QUIET_PROCESSES_MAX];
 };
 
+static double known_contention(const struct machine *machine)
+{
+	AUTO_FREE char *name = facts_machine(machine->cpu);
+	AUTO_FREE char *key = xasprintf(PLAN_CONTENTION "%d %s", machine->cpu, name);
+	double known;
+
+	return text_to_double(dict_get_or(&machine->plan->settings, key, ""), &known) ? known : 0;
+}
+
 int quiet_run_open(struct quiet_run *run, struct driver *driver, size_t cases, struct error *err)
 {
 	const struct plan *plan = driver->machine.plan;
@@ -51,6 +60,7 @@ int quiet_run_open(struct quiet_run *run, struct driver *driver, size_t cases, s
 		.start = instant_now(),
 		.clock_step = clock_step_emit(&driver->machine.timer),
 		.floor.shared = facts_core_may_be_shared() ? CPU_SHARED_CYCLES_PER_NOP : 0,
+		.floor.known = known_contention(&driver->machine),
 		.capacity = MAX(cases, 1),
 	};
 	if (wait && (!text_to_double(wait, &run->wait_seconds) || run->wait_seconds < 0))
@@ -217,6 +227,7 @@ void quiet_run_extend(struct quiet_run *run, double done, double elapsed)
 /* What the probes say of the whole run. */
 struct probe_summary {
 	double cycle_ticks; /* NAN if no process was quiet, or the two chains disagree */
+	double contention; /* NAN then too, and if few were quiet */
 	double quiet_share; /* of the rounds' blocks, which nobody waited for */
 };
 
@@ -224,9 +235,11 @@ static struct probe_summary summarize_probes(const struct quiet_run *run)
 {
 	AUTO_FREE double *cycles = xcalloc(run->floor.seen, sizeof(*cycles));
 	AUTO_FREE double *ratios = xcalloc(run->floor.seen, sizeof(*ratios));
+	AUTO_FREE double *contentions = xcalloc(run->floor.seen, sizeof(*contentions));
 	double quiet_blocks = 0;
 	double blocks = 0;
 	size_t count = 0;
+	bool agree;
 
 	for (const struct run_case *item = run->cases; item < run->cases + run->count; item++) {
 		for (size_t i = 0; i < item->tally.count; i++) {
@@ -237,13 +250,16 @@ static struct probe_summary summarize_probes(const struct quiet_run *run)
 				continue;
 			quiet_blocks += item->is_round[i] ? process->best_blocks : 0;
 			cycles[count] = process->cycle_ticks;
+			contentions[count] = process->contention;
 			ratios[count++] = process->chain_ratio;
 		}
 	}
+	agree = fabs(values_median(ratios, count) - 1) <= CHAINS_TOLERANCE;
 	return (struct probe_summary){
-		.cycle_ticks = fabs(values_median(ratios, count) - 1) <= CHAINS_TOLERANCE ?
-				       values_median(cycles, count) :
-				       NAN,
+		.cycle_ticks = agree ? values_median(cycles, count) : NAN,
+		.contention = agree && count >= STABLE_PROCESSES ?
+				      values_median(contentions, count) :
+				      NAN,
 		.quiet_share = quiet_blocks / blocks,
 	};
 }
@@ -302,6 +318,7 @@ void quiet_run_emit(const struct quiet_run *run)
 	facts_emit_number(ENV_TICK_HZ, 0, tick_hz);
 	facts_emit_number(ENV_CORE_HZ, 0, tick_hz / probes.cycle_ticks);
 	facts_emit_number(ENV_QUIET_PCT, 1, 100 * probes.quiet_share);
+	facts_emit_number(ENV_CONTENTION, 3, probes.contention);
 	facts_emit_number(ENV_CYCLES_RATIO, 3, rates_cycles_ratio(&run->driver->machine));
 	facts_emit_load();
 }

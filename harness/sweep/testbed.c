@@ -5,6 +5,7 @@
 #include "common/tune.h"
 #include "harness/store/order.h"
 #include "harness/sweep/collect.h"
+#include "harness/sweep/contention.h"
 #include "harness/sweep/resume.h"
 #include "harness/util/file.h"
 #include "harness/util/hash.h"
@@ -218,12 +219,15 @@ static int collect(const struct testbed *testbed, struct plan *plan, const struc
 	visit.dir = draft->folder.path;
 	visit.plan = plan;
 	visit.stream = &stream;
-	if (!target->exact)
+	if (!target->exact) {
 		workload_shuffle(plan, (uint64_t)(io_now_seconds() * 1e9) ^ (uint64_t)getpid());
+		contention_add_to_plan(plan);
+	}
 	result = make_visit(testbed, &visit, err);
 	if (!result)
 		result = collector_finish(&collector, dict_get_or(&stream.env, ENV_CLOCK, "ticks"),
 					  err);
+	contention_remember(&stream.env);
 	dict_merge(&run->env, &stream.env);
 	dict_merge(&run->env, known);
 	run_sort(run);

@@ -37,6 +37,20 @@ test_a_case_that_runs_out_of_time_is_unstable_and_one_that_was_given_none_is_not
 	done
 }
 
+test_a_core_that_an_earlier_run_found_quieter_is_busy() {
+	local file=cache/perfcost/quiet/contention key
+
+	need_perf_event
+	export XDG_CACHE_HOME=$PWD/cache PERFCOST_WAIT=0.2
+	expect 0 perfcost run --name first --case syscall
+	same "$(cut -f 1 $file | tr -d -)" "$(env_value results/local/first/*/env.csv contention)"
+	key=$(cut -f 2 $file)
+	printf 'damaged\n\t\n0.001\t%s\n' "$key" >$file
+	expect 0 perfcost run --name second --case syscall
+	has results/local/second/*/results.csv 'the machine was busy: 0 quiet'
+	same "$(tail -n 1 $file)" -$'\t'"$key"
+}
+
 test_a_remote_case_pays_for_the_other_cpu_even_if_that_is_busy() {
 	local cpus remote
 

@@ -28,9 +28,9 @@ timed() {
 	export seconds peak_mb
 }
 
-# ratio A B
+# ratio A B: prints nothing if one is missing
 ratio() {
-	awk -v a="$1" -v b="$2" 'BEGIN { printf "%.2f\n", a / b }'
+	awk -v a="$1" -v b="$2" 'BEGIN { if (a != "" && b != "") printf "%.2f\n", a / b }'
 }
 export -f target timed ratio
 

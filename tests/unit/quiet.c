@@ -139,6 +139,15 @@ static void a_core_that_is_always_shared_is_never_quiet(void **state)
 	assert_int_equal(whole().processes, 0);
 }
 
+static void earlier_runs_show_up_a_neighbour_that_never_pauses(void **state)
+{
+	best.known = ALONE;
+	add_processes(20, 1400, 1, SHARED);
+	assert_int_equal(whole().processes, 0);
+	add_processes(20, 1000, 1, 1.1 * ALONE);
+	assert_int_equal(whole().processes, 20);
+}
+
 static void one_fluke_among_many_does_not_set_the_floor(void **state)
 {
 	add_processes(1, 1000, 1, ALONE / 2);
@@ -199,6 +208,7 @@ int main(void)
 		TEST(a_sibling_that_leaves_the_width_but_takes_the_queues_is_seen),
 		TEST(a_quiet_spell_too_short_for_a_process_still_sets_the_floor),
 		TEST(a_core_that_is_always_shared_is_never_quiet),
+		TEST(earlier_runs_show_up_a_neighbour_that_never_pauses),
 		TEST(one_fluke_among_many_does_not_set_the_floor),
 		TEST(two_quiet_moments_in_a_long_busy_run_set_it),
 		TEST(a_level_lies_between_the_clocks_steps_and_ignores_an_interrupt),
