@@ -263,5 +263,9 @@ int hint_follow(struct search *search, struct error *err)
 	recount(&trail);
 	if (narrow(&trail, &found, err))
 		return -1;
+	search->left_before = xcalloc(ancestry->inside_count + 1, sizeof(*search->left_before));
+	for (size_t place = 0; place < ancestry->inside_count; place++)
+		search->left_before[place + 1] =
+			search->left_before[place] + suspect[ancestry->order[place]];
 	return found == NO_REVISION ? 0 : confirm(search, found, err);
 }

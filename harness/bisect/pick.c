@@ -2,16 +2,28 @@
 
 /* After this many skips in one segment, what lies between them is taken to be broken too. */
 #define INNER_SKIPS_MAX 12
+/* A hint's tries clear revisions only if there is one step, so those still count a little. */
+#define LEFT_WEIGHT 16
 
 struct picker {
 	const struct ancestry *ancestry;
 	const struct measurements *measurements;
 	const struct chain *chain;
+	const size_t *left_before;
 };
 
 static size_t suspects(const struct picker *picker, size_t from, size_t to)
 {
 	return ancestry_span(picker->ancestry, picker->chain, from, to).count;
+}
+
+static size_t weight(const struct picker *picker, size_t from, size_t to)
+{
+	struct span span = ancestry_span(picker->ancestry, picker->chain, from, to);
+	const size_t *before = picker->left_before;
+
+	return span.count +
+	       (before ? LEFT_WEIGHT * (before[span.first + span.count] - before[span.first]) : 0);
 }
 
 /* The position that halves the suspects best, counting those that merges bring in; or 0. */
@@ -21,7 +33,7 @@ static size_t halve(const struct picker *picker, size_t from, size_t to, bool kn
 	size_t best = 0;
 
 	for (size_t at = from + 1; at < to; at++) {
-		size_t half = MAX(suspects(picker, from, at), suspects(picker, at, to));
+		size_t half = MAX(weight(picker, from, at), weight(picker, at, to));
 
 		if (known_only &&
 		    !measurements_known(picker->measurements, picker->chain->revisions[at]))
@@ -62,10 +74,12 @@ static size_t next_untried(const struct picker *picker, const struct segment *se
 	return skips < INNER_SKIPS_MAX ? halve(picker, inner.from, inner.to, false) : 0;
 }
 
-int pick_middle(const struct ancestry *ancestry, struct measurements *measurements,
-		const struct segment *segment, size_t *position, struct error *err)
+int pick_middle(const struct search *search, const struct segment *segment, size_t *position,
+		struct error *err)
 {
-	const struct picker picker = { ancestry, measurements, segment->chain };
+	struct measurements *measurements = search->measurements;
+	const struct picker picker = { search->ancestry, measurements, segment->chain,
+				       search->left_before };
 
 	*position = halve(&picker, segment->from, segment->to, true);
 	while (!*position) {

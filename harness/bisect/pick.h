@@ -2,8 +2,7 @@
 #ifndef HARNESS_BISECT_PICK_H
 #define HARNESS_BISECT_PICK_H
 
-#include "harness/bisect/ancestry.h"
-#include "harness/bisect/measurements.h"
+#include "harness/bisect/search.h"
 
 /* Two positions on a chain, with @from before @to. */
 struct segment {
@@ -16,8 +15,8 @@ struct segment {
  * Finds a position within @segment whose revision is known, visiting revisions if there is none.
  * Sets @position to 0 if there is nothing between the ends, or only what had to be skipped.
  */
-int pick_middle(const struct ancestry *ancestry, struct measurements *measurements,
-		const struct segment *segment, size_t *position, struct error *err);
+int pick_middle(const struct search *search, const struct segment *segment, size_t *position,
+		struct error *err);
 
 /* Moves the ends inwards until both are known. With no such pair, they end up equal. */
 int pick_ends(struct measurements *measurements, struct segment *segment, struct error *err);

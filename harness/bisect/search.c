@@ -86,7 +86,7 @@ static int try_same_levels(const struct scope *scope, const struct chain *branch
 	while (left.to - left.from > 1) {
 		double level;
 
-		if (pick_middle(scope->search->ancestry, measurements, &left, &middle, scope->err))
+		if (pick_middle(scope->search, &left, &middle, scope->err))
 			return -1;
 		level = middle ? measurements_level(measurements, revision_at(&left, middle)) : NAN;
 		if (level != step->old && level != step->new)
@@ -248,7 +248,7 @@ static int narrow(const struct scope *scope, struct segment *pair, struct change
 			if (!change_is_real(change))
 				return 0;
 		}
-		if (pick_middle(search->ancestry, search->measurements, pair, &middle, scope->err))
+		if (pick_middle(search, pair, &middle, scope->err))
 			return -1;
 		if (!middle)
 			return compare(scope, *pair, EFFORT_CONFIRM, change);
@@ -400,7 +400,9 @@ int search_between(struct search *search, struct error *err)
 
 void search_free(struct search *search)
 {
+	free(search->left_before);
 	free(search->culprits);
+	search->left_before = NULL;
 	search->culprits = NULL;
 	search->count = 0;
 }

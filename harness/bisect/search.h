@@ -31,6 +31,8 @@ struct search {
 	/* By revision: how strongly a hint points at it, or 0. May be NULL. */
 	const unsigned int *weights;
 
+	/* By place, or NULL: how many revisions before it a failed hint's tries left suspect. */
+	size_t *left_before;
 	struct change ends;
 	struct culprit *culprits; /* oldest first */
 	size_t count;

@@ -597,7 +597,7 @@ static void a_right_hint_saves_builds_and_a_wrong_one_costs_few(void **state)
 	assert_int_equal(score.wrong, 0);
 	assert_true(most[HINT_RIGHT] <= 7);
 	assert_true(most[HINT_WRONG] <= most[HINT_NONE] + 4);
-	assert_true(within_4 >= trials * 95 / 100);
+	assert_int_equal(within_4, trials);
 }
 
 static void hints_give_no_more_wrong_answers_under_noise(void **state)
