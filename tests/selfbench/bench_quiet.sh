@@ -27,12 +27,21 @@ run_median() {
 	field "$1" "$2" median | sort -g | sed -n 3p
 }
 
-for _ in {1..10}; do
+# A VM's neighbours can keep the core busy for a whole run. One that says so has no level to count.
+marked=0
+for ((runs = 0; runs < 10 && marked < 10; runs++)); do
 	measure --name idle
+	newest=$(printf '%s\n' store/idle/* | tail -n 1)
+	if grep -q 'the machine was busy' "$newest/results.csv"; then
+		rm -r "$newest"
+		((marked++, runs--)) || true
+		continue
+	fi
 	cpu=$(env_value "$(find store -name env.csv | head -n 1)" cpu_index)
 	taskset -c "$cpu" perf bench syscall basic -l 1000000 2>/dev/null |
 		awk '/usecs\/op/ { print $1 }' >>perf_bench || true
 done
+echo "       $marked other runs said that the machine was busy"
 for name in "${cases[@]}"; do
 	quiet=$(each_run idle level "$name" quiet_cycles | scatter)
 	medians=$(each_run idle run_median "$name" | scatter)
