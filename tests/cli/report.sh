@@ -246,7 +246,7 @@ test_a_downloaded_script_draws_its_graph_again() {
 	(cd elsewhere && gnuplot "$name.gp" 2>../err)
 	same "$(cat err)" ''
 	has "elsewhere/$name.svg" '\+2\.0%'
-	has "elsewhere/$name.svg" 'disable/sw/1/group \(x86_64, exact\)'
+	has "elsewhere/$name.svg" 'disable/sw/1/group, x86_64, exact'
 }
 
 test_png_and_pdf_come_on_request() {
