@@ -120,11 +120,12 @@ test_the_site_draws_slowdowns_and_the_spread_of_shares() {
 }
 
 test_explain_steps_a_change_of_period() {
-	local image
+	local image name=sample/hw/1/solo/period200000-setperiod
 
 	need qemu-system-aarch64
 	image=$(debian_kernel arm64)
-	expect 0 perfcost explain --format csv --case sample/hw/1/solo/period200000-setperiod "$image"
+	expect 0 perfcost run --name arm --kernel "$image" --case $name
+	expect 0 perfcost explain --format csv --case $name arm
 	has out '^__perf_event_period,[0-9]+$'
 	lacks out 'not stepped'
 }

@@ -95,9 +95,8 @@ test_bisect_names_two_regressions_and_their_functions_though_it_is_killed() {
 	popd >/dev/null || exit
 	holds "$(git -C "$repo" rev-list --count "$good..") >= 16"
 	bisect=("$PERFCOST" bisect --case disable/sw/1/group --git "$repo" --good "$good" --bad HEAD
-		--format json --no-hint)
+		--format json --no-hint --results store)
 
-	rm -rf "$XDG_CACHE_HOME/perfcost/checks"
 	"${bisect[@]}" >/dev/null 2>first.log &
 	until grep -q '^step 2' first.log; do
 		kill -0 $! || fail "$(cat first.log)"
