@@ -168,7 +168,7 @@ RUN_TESTS := BUILD='$(abspath $(O))' tests/run.sh
 test: $(TEST_PROGRAMS) $(UNIT_TESTS) ## run the tests; T=WORD picks files by name
 	@$(RUN_TESTS) $(if $(T),--only '$(T)') $(UNIT_TESTS) $(wildcard tests/cli/*.sh)
 
-test-slow: $(TEST_PROGRAMS) ## run the tests that build kernels, kexec and fuzz
+test-slow: $(TEST_PROGRAMS) ## run the tests that build kernels, bisect, browse, kexec and fuzz
 	@$(RUN_TESTS) $(if $(T),--only '$(T)') $(wildcard tests/slow/*.sh)
 
 selfbench: all ## measure perfcost against its own speed and memory targets
