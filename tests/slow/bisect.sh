@@ -179,13 +179,13 @@ test_bisect_resumes_after_kills_and_interrupts_at_random_moments() {
 test_a_bisect_on_another_target_or_with_other_arguments_is_not_resumed() {
 	guest_kernel amd64
 	: >empty
-	expect 2 perfcost bisect --case empty "$image" empty
+	expect 2 perfcost bisect --results store --case empty "$image" empty
 	fake_qemu <<<'exit 1'
-	expect 2 perfcost bisect --case empty "$image" empty
+	expect 2 perfcost bisect --results store --case empty "$image" empty
 	has err 'resuming'
-	expect 2 perfcost bisect --case empty --append pti=on "$image" empty
+	expect 2 perfcost bisect --results store --case empty --append pti=on "$image" empty
 	lacks err 'resuming'
-	expect 2 perfcost bisect --case empty --target kvm "$image" empty
+	expect 2 perfcost bisect --results store --case empty --target kvm "$image" empty
 	lacks err 'resuming'
 }
 
