@@ -181,6 +181,11 @@ static void sum_up(struct judgement *judgement)
 		judgement->change.verdict = VERDICT_INCONCLUSIVE;
 }
 
+bool judgement_is_change(const struct judgement *judgement)
+{
+	return verdict_is_alarm(judgement->change.verdict) || judgement->mixed;
+}
+
 static bool could_be_load(const struct change *change)
 {
 	return fmax(change->old, change->new) < BUSY_FACTOR * fmin(change->old, change->new);

@@ -37,6 +37,8 @@ struct judgement {
 /* Both must have a figure. */
 struct judgement judge_case(const struct series *old, const struct series *new,
 			    const struct rules *rules);
+/* Whether it is slower, faster or mixed. */
+bool judgement_is_change(const struct judgement *judgement);
 /* The threshold that applies to them. */
 double judge_threshold_pct(const struct series *old, const struct series *new,
 			   const struct rules *rules);

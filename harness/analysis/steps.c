@@ -38,7 +38,7 @@ static bool moves(const struct search *search, size_t old, size_t new)
 {
 	struct judgement judgement = judge(search, old, new);
 
-	return verdict_is_alarm(judgement.change.verdict) || judgement.mixed;
+	return judgement_is_change(&judgement);
 }
 
 static bool is_one_timed_run(const struct series *series)

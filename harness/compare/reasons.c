@@ -15,8 +15,7 @@ struct profile_pair {
 
 static bool has_moved(const struct comparison_row *row)
 {
-	return row->kind == ROW_COMPARED && row->new->exact &&
-	       (verdict_is_alarm(row->change.verdict) || row->judged.mixed);
+	return row->kind == ROW_COMPARED && row->new->exact &&judgement_is_change(&row->judged);
 }
 
 static void place_operations(struct comparison_row *row, const struct changes *changes)
