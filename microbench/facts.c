@@ -167,14 +167,20 @@ static char *hypervisor(void)
 #endif
 }
 
-char *facts_machine(int cpu)
+static char *machine_name(const char *model)
 {
-	AUTO_FREE char *cpuinfo = io_read_setting("/proc/cpuinfo");
-	AUTO_FREE char *model = cpu_model(cpuinfo, cpu);
 	struct utsname system;
 
 	uname(&system);
 	return xasprintf("%s (%s)", system.nodename, model ? model : "unknown CPU");
+}
+
+char *facts_machine(int cpu)
+{
+	AUTO_FREE char *cpuinfo = io_read_setting("/proc/cpuinfo");
+	AUTO_FREE char *model = cpu_model(cpuinfo, cpu);
+
+	return machine_name(model);
 }
 
 void facts_emit(int cpu)
@@ -194,7 +200,7 @@ void facts_emit(int cpu)
 	report(ENV_CMDLINE, io_read_setting("/proc/cmdline"));
 	report(ENV_MITIGATIONS, mitigations());
 	report(ENV_ARCH, xstrdup(arch_name(ARCH_HOST)));
-	report(ENV_MACHINE, facts_machine(cpu));
+	report(ENV_MACHINE, machine_name(model));
 	report(ENV_CPU, model);
 	report(ENV_CPU_INDEX, xasprintf("%d", cpu));
 	report(ENV_MICROCODE, cpuinfo_value(cpuinfo, cpu, "microcode"));

@@ -6,7 +6,7 @@
 
 /*
  * Probes of a core that is left alone agree within 3%. Those of a shared one are 15% higher and
- * more, and scatter so that hardly a process comes this close even to their own least.
+ * more. They mostly scatter too, but a steady neighbour shows only against an earlier run.
  */
 #define PROBE_TOLERANCE 1.05
 #define SHARED_FACTOR 1.15

@@ -27,7 +27,7 @@ struct quiet_case {
 	struct process_level processes[QUIET_PROCESSES_MAX];
 };
 
-/* The least contention that the machine has shown, in any case. Only the first two are given. */
+/* The least contention that the machine has shown, in any case. Takes @shared and @known. */
 struct quiet_floor {
 	double shared; /* cycles a NOP that prove a second thread, whatever else was seen; or 0 */
 	double known; /* the contention of this core in earlier quiet runs; or 0 */
