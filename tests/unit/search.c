@@ -1,137 +1,9 @@
 /* Drives the real search with simulated graphs of commits. */
-#include "tests/lib/unit.h"
+#include "tests/lib/world.h"
 
-#include "common/rng.h"
-#include "harness/bisect/search.h"
-
-#include <math.h>
 #include <stdio.h>
 
-#define REVISIONS_MAX 1100
-#define LEVEL 1000.0
 #define TRIALS 1000
-
-/* A revision's level is LEVEL plus the effect of itself and of each of its ancestors. */
-struct world {
-	struct ancestry ancestry;
-	double effects[REVISIONS_MAX];
-	bool broken[REVISIONS_MAX];
-	double noise;
-	double outlier_chance;
-	struct rng rng;
-	size_t builds;
-	struct quantity quantity;
-	unsigned int weights[REVISIONS_MAX];
-	struct measurements measurements;
-	struct search search;
-};
-
-static struct world *new_world(uint64_t seed, double noise)
-{
-	struct world *world = xcalloc(1, sizeof(*world));
-
-	world->rng.state = seed;
-	world->noise = noise;
-	world->quantity.exact = noise == 0;
-	world->quantity.threshold_pct = noise == 0 ? THRESHOLD_EXACT_PCT : THRESHOLD_TIMED_PCT;
-	ancestry_add_outside(&world->ancestry);
-	return world;
-}
-
-static void free_world(struct world *world)
-{
-	search_free(&world->search);
-	measurements_free(&world->measurements);
-	ancestry_free(&world->ancestry);
-	free(world);
-}
-
-static size_t commits(struct world *world, size_t parent, size_t count)
-{
-	while (count--)
-		parent = ancestry_add(&world->ancestry, &parent, 1);
-	return parent;
-}
-
-static size_t merge(struct world *world, size_t first, size_t second)
-{
-	return ancestry_add(&world->ancestry, (size_t[]){ first, second }, 2);
-}
-
-/* A revision from before the good end: it lacks the effect of GOOD_REVISION. */
-static size_t old_base(struct world *world)
-{
-	return ancestry_add_outside(&world->ancestry);
-}
-
-static void mark_ancestors(const struct ancestry *ancestry, size_t revision, bool *seen)
-{
-	seen[revision] = true;
-	for (size_t at = revision + 1; at--;) {
-		for (size_t i = 0; seen[at] && i < ancestry->nodes[at].parent_count; i++)
-			seen[ancestry->nodes[at].parents[i]] = true;
-	}
-}
-
-static double true_level(const struct world *world, size_t revision)
-{
-	bool seen[REVISIONS_MAX] = { 0 };
-	double level = LEVEL;
-
-	mark_ancestors(&world->ancestry, revision, seen);
-	for (size_t i = 0; i <= revision; i++)
-		level += seen[i] ? world->effects[i] : 0;
-	return level;
-}
-
-static int prepare(void *context, size_t revision, size_t *twin, struct error *err)
-{
-	struct world *world = context;
-
-	world->builds++;
-	return world->broken[revision] ? error_as(err, ERROR_BAD_KERNEL, "does not build") : 0;
-}
-
-static int measure(void *context, size_t revision, size_t run, double *value, struct error *err)
-{
-	struct world *world = context;
-	double radius = sqrt(-2 * log(rng_uniform(&world->rng)));
-	double normal = radius * cos(2 * M_PI * rng_uniform(&world->rng));
-
-	*value = true_level(world, revision) * (1 + world->noise * normal);
-	if (rng_uniform(&world->rng) < world->outlier_chance)
-		*value *= 1.5;
-	return 0;
-}
-
-static struct change judge(void *context, const struct run_range *old, const struct run_range *new,
-			   const struct rules *rules)
-{
-	const struct world *world = context;
-	const struct criteria criteria = {
-		.exact = world->quantity.exact,
-		.threshold_pct = rules->threshold_pct,
-		.family = rules->family,
-		.noise = rules->noise,
-	};
-
-	return verdict_judge(old->values, old->count, new->values, new->count, &criteria);
-}
-
-static const struct culprit *run_search(struct world *world)
-{
-	static const struct measurement_ops ops = { prepare, measure, judge };
-	struct error err;
-
-	ancestry_divide(&world->ancestry);
-	world->measurements = (struct measurements){ &ops, world, &world->quantity,
-						     MAX_RUNS_DEFAULT, world->ancestry.count };
-	measurements_open(&world->measurements);
-	world->search = (struct search){ &world->ancestry, &world->measurements, world->weights };
-	assert_ok(search_ends(&world->search, &err), err);
-	assert_ok(search_between(&world->search, &err), err);
-	return world->search.culprits;
-}
 
 static void assert_culprit(const struct world *world, size_t index, enum culprit_kind kind,
 			   size_t revision)
@@ -147,12 +19,6 @@ static bool suspects(const struct world *world, const struct culprit *culprit, s
 
 	return place - culprit->suspects.first < culprit->suspects.count;
 }
-
-struct score {
-	size_t right;
-	size_t wrong;
-	size_t runs;
-};
 
 static struct score simulate(size_t trials, double step, double noise, double outlier_chance)
 {
@@ -264,24 +130,6 @@ static void one_exact_step_takes_log_n_plus_two_builds(void **state)
 			free_world(world);
 		}
 	}
-}
-
-/* Branches fork from anywhere, merge one another, and merge the mainline back in. */
-static void grow_random_graph(struct world *world, size_t count)
-{
-	size_t tips[6] = { 0 };
-
-	while (world->ancestry.count < count) {
-		size_t lane = rng_below(&world->rng, ARRAY_SIZE(tips));
-		size_t other = rng_below(&world->rng, ARRAY_SIZE(tips));
-
-		if (lane != other && tips[lane] != tips[other] && !rng_below(&world->rng, 6))
-			tips[lane] = merge(world, tips[lane], tips[other]);
-		else
-			tips[lane] = commits(world, tips[lane], 1);
-	}
-	for (size_t lane = 1; lane < ARRAY_SIZE(tips); lane++)
-		tips[0] = merge(world, tips[0], tips[lane]);
 }
 
 static void exact_search_finds_the_commit_in_any_graph(void **state)
@@ -486,27 +334,6 @@ static void small_step_on_a_branch_does_not_excuse_the_rest_of_a_merge(void **st
 	}
 }
 
-static void assert_all_steps_named(uint64_t seed, bool hinted)
-{
-	struct world *world = new_world(seed, 0);
-	bool named[REVISIONS_MAX] = { 0 };
-
-	grow_random_graph(world, 100);
-	for (size_t i = 1; i < 100; i++) {
-		if (world->ancestry.nodes[i].parent_count == 1 &&
-		    (i == 1 || !rng_below(&world->rng, 30)))
-			world->effects[i] = 30 + (double)rng_below(&world->rng, 100);
-	}
-	for (size_t i = 1; i < 100 && hinted; i++)
-		world->weights[i] = !rng_below(&world->rng, world->effects[i] > 0 ? 2 : 20);
-	run_search(world);
-	for (size_t i = 0; i < world->search.count; i++)
-		named[world->search.culprits[i].new] = true;
-	for (size_t i = 1; i < world->ancestry.count; i++)
-		assert_int_equal(named[i], world->effects[i] > 0);
-	free_world(world);
-}
-
 static void several_steps_in_any_graph_are_all_named_and_no_merge_is(void **state)
 {
 	for (uint64_t seed = 0; seed < 500; seed++)
@@ -520,99 +347,6 @@ static void levels_that_are_equal_by_chance_hide_no_step(void **state)
 
 	for (size_t i = 0; i < ARRAY_SIZE(seeds); i++)
 		assert_all_steps_named(seeds[i], false);
-}
-
-static void a_hint_at_some_of_several_steps_hides_none(void **state)
-{
-	for (uint64_t seed = 0; seed < 500; seed++)
-		assert_all_steps_named(seed, true);
-}
-
-enum hint {
-	HINT_NONE,
-	HINT_RIGHT,
-	HINT_WRONG,
-};
-
-static size_t any_plain_commit(struct world *world)
-{
-	for (;;) {
-		size_t at = 1 + rng_below(&world->rng, world->ancestry.count - 1);
-
-		if (world->ancestry.nodes[at].parent_count == 1 && !world->weights[at] &&
-		    !world->effects[at])
-			return at;
-	}
-}
-
-/* One step among 1,000 commits with nested merges, and a hint at 8. Gives the builds. */
-static size_t search_with_hint(uint64_t seed, double noise, enum hint hint, struct score *score)
-{
-	struct world *world = new_world(seed, noise);
-	size_t culprit;
-	size_t builds;
-
-	grow_random_graph(world, 1000);
-	culprit = any_plain_commit(world);
-	world->effects[culprit] = 50;
-	world->weights[culprit] = hint == HINT_RIGHT;
-	for (int i = hint == HINT_RIGHT; i < 8 && hint != HINT_NONE; i++)
-		world->weights[any_plain_commit(world)] = 1;
-	run_search(world);
-	for (size_t i = 0; i < world->search.count; i++) {
-		const struct culprit *found = &world->search.culprits[i];
-
-		score->right += found->kind == CULPRIT_COMMIT && found->new == culprit;
-		score->wrong += found->kind == CULPRIT_COMMIT && found->new != culprit;
-	}
-	builds = world->builds;
-	free_world(world);
-	return builds;
-}
-
-static void a_right_hint_saves_builds_and_a_wrong_one_costs_few(void **state)
-{
-	const size_t trials = 200;
-	size_t total[HINT_WRONG + 1] = { 0 };
-	size_t most[HINT_WRONG + 1] = { 0 };
-	struct score score = { 0 };
-	size_t within_4 = 0;
-
-	for (uint64_t seed = 0; seed < trials; seed++) {
-		size_t builds[HINT_WRONG + 1];
-
-		for (enum hint hint = HINT_NONE; hint <= HINT_WRONG; hint++) {
-			builds[hint] = search_with_hint(seed, 0, hint, &score);
-			total[hint] += builds[hint];
-			most[hint] = MAX(most[hint], builds[hint]);
-		}
-		within_4 += builds[HINT_WRONG] <= builds[HINT_NONE] + 4;
-	}
-	for (enum hint hint = HINT_NONE; hint <= HINT_WRONG; hint++)
-		printf("%s hint: %.1f builds on average, %zu at most\n",
-		       (const char *[]){ "no", "right", "wrong" }[hint],
-		       (double)total[hint] / (double)trials, most[hint]);
-	printf("%zu of %zu wrong hints took at most 4 more\n", within_4, trials);
-	assert_int_equal(score.right, 3 * trials);
-	assert_int_equal(score.wrong, 0);
-	assert_true(most[HINT_RIGHT] <= 7);
-	assert_true(most[HINT_WRONG] <= most[HINT_NONE] + 4);
-	assert_int_equal(within_4, trials);
-}
-
-static void hints_give_no_more_wrong_answers_under_noise(void **state)
-{
-	struct score scores[HINT_WRONG + 1] = { 0 };
-
-	for (enum hint hint = HINT_NONE; hint <= HINT_WRONG; hint++) {
-		for (uint64_t seed = 0; seed < 100; seed++)
-			search_with_hint(seed, 0.02, hint, &scores[hint]);
-		printf("noise 2%%, %s hint: %zu right and %zu wrong of 100\n",
-		       (const char *[]){ "no", "right", "wrong" }[hint], scores[hint].right,
-		       scores[hint].wrong);
-		assert_true(scores[hint].wrong <= scores[HINT_NONE].wrong);
-	}
-	assert_true(scores[HINT_RIGHT].right >= scores[HINT_NONE].right);
 }
 
 static void good_end_may_be_a_second_parent(void **state)
@@ -668,9 +402,6 @@ int main(void)
 		cmocka_unit_test(small_step_on_a_branch_does_not_excuse_the_rest_of_a_merge),
 		cmocka_unit_test(several_steps_in_any_graph_are_all_named_and_no_merge_is),
 		cmocka_unit_test(levels_that_are_equal_by_chance_hide_no_step),
-		cmocka_unit_test(a_hint_at_some_of_several_steps_hides_none),
-		cmocka_unit_test(a_right_hint_saves_builds_and_a_wrong_one_costs_few),
-		cmocka_unit_test(hints_give_no_more_wrong_answers_under_noise),
 		cmocka_unit_test(good_end_may_be_a_second_parent),
 		cmocka_unit_test(every_branch_of_an_octopus_is_searched),
 	};
