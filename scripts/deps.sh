@@ -61,6 +61,7 @@ table() {
 		tests   program:setcap               libcap2-bin         libcap              libcap
 		tests   program:unshare              util-linux          util-linux-core     util-linux
 		tests   program:parallel             parallel            parallel            parallel
+		tests   program:ccache               ccache              ccache              ccache
 		tests   program:jq                   jq                  jq                  jq
 		tests   program:pgrep                procps              procps-ng           procps-ng
 		tests   file:/usr/share/i18n/locales/de_DE locales       glibc-locale-source glibc
